@@ -1,0 +1,1 @@
+"""DocMind: folders of paperwork in, an archive with evidence out."""

@@ -1,0 +1,1 @@
+"""Pages to field values with evidence."""

@@ -1,0 +1,1 @@
+"""Totals, deadlines, payments and exports."""

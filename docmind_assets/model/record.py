@@ -1,0 +1,78 @@
+"""The record: everything known about one document."""
+
+from datetime import date
+from decimal import Decimal
+from pathlib import PurePath
+from typing import Literal
+
+from pydantic import BaseModel
+
+from docmind_assets.model.registry import DocumentType
+from docmind_assets.model.results import CorrespondentResolution, Extraction, Routing, Summary, Tagging, Validation
+from docmind_assets.model.values import FieldValue
+
+
+class PipelineInfo(BaseModel):
+    framework: str = "langgraph-ready"
+    version: str = "v1"
+    stage_versions: dict[str, str] = {}
+    durations_ms: dict[str, float] = {}
+
+
+class Intelligence(BaseModel):
+    routing: Routing | None = None
+    summary: Summary | None = None
+    extraction: Extraction | None = None
+    correspondent_resolution: CorrespondentResolution | None = None
+    tagging: Tagging | None = None
+    validation: Validation | None = None
+    pipeline: PipelineInfo = PipelineInfo()
+
+
+class CorrespondentExtraction(CorrespondentResolution):
+    found: FieldValue | None = None
+
+
+class Metadata(BaseModel):
+    correspondent_extraction: CorrespondentExtraction | None = None
+    intelligence: Intelligence = Intelligence()
+
+
+class Record(BaseModel):
+    id: str
+    paths: list[str] = []
+    status: Literal["archived", "quarantined"] = "archived"
+    error: str | None = None
+    media_type: str | None = None
+    page_count: int | None = None
+    language: str | None = None
+    document_type: DocumentType | None = None
+    subtype: str | None = None
+    title: str | None = None
+    summary: str | None = None
+    issue_date: date | None = None
+    due_date: date | None = None
+    expiry_date: date | None = None
+    amount: Decimal | None = None
+    net_amount: Decimal | None = None
+    tax_amount: Decimal | None = None
+    currency: str | None = None
+    reference_number: str | None = None
+    holder_name: str | None = None
+    issuing_authority: str | None = None
+    correspondent_name: str | None = None
+    parties: list[str] = []
+    tags: list[str] = []
+    confidence: float | None = None
+    review_reasons: list[str] = []
+    is_outgoing: bool = False
+    duplicate_of: str | None = None
+    superseded_by: str | None = None
+    attached_to: str | None = None
+    paid: bool | None = None
+    notice_deadline: date | None = None
+    metadata: Metadata = Metadata()
+
+    @property
+    def file_name(self) -> str:
+        return PurePath(self.paths[0]).name if self.paths else self.id[:12]

@@ -1,0 +1,82 @@
+"""What each stage finds in one document."""
+
+from typing import Literal
+
+from pydantic import BaseModel
+
+from docmind_assets.model.registry import DocumentType
+from docmind_assets.model.tables import LineItem, Statement, TaxLine
+from docmind_assets.model.terms import ContractTerms
+from docmind_assets.model.values import Concern, DayOrder, FieldValue
+
+MatchStrategy = Literal["exact", "alias", "identifier", "fuzzy", "llm", "new", "review", "manual", "none"]
+
+
+class StageResult(BaseModel):
+    provider: str = "rules"
+    model: str | None = None
+    warnings: list[str] = []
+    concerns: list[Concern] = []
+    # A provider should have been asked and could not be, so a later run tries again.
+    is_provisional: bool = False
+
+
+class Routing(StageResult):
+    document_type: DocumentType
+    subtype: str | None = None
+    confidence: float
+    reasoning_hints: list[str] = []
+    alternatives: dict[DocumentType, float] = {}
+    language: str | None = None
+
+
+class Summary(StageResult):
+    """Rules leave `title` and `summary` empty here: they are written from the record's final values."""
+
+    subject: str | None = None
+    title: str | None = None
+    summary: str | None = None
+
+
+class Extraction(StageResult):
+    """`fields` has the issuer under `correspondent_name` and the addressee under `holder_name`, as printed."""
+
+    fields: dict[str, FieldValue] = {}
+    parties: list[FieldValue] = []
+    issuer_identifiers: list[str] = []  # VAT ids and IBANs of the issuer, compact and in upper case
+    day_order: DayOrder | None = None  # the order that the document's own numeric dates prove
+    cited_references: list[str] = []  # other documents' numbers: the invoice that a reminder or receipt is for
+    is_marked_paid: bool = False
+    line_items: list[LineItem] = []
+    tax_lines: list[TaxLine] = []
+    statement: Statement | None = None
+    terms: ContractTerms | None = None
+
+
+class CorrespondentResolution(StageResult):
+    name: str | None = None
+    printed_name: str | None = None
+    strategy: MatchStrategy = "none"
+    confidence: float = 0
+    candidates: list[str] = []
+    is_outgoing: bool = False  # the owner issued it, so the correspondent is the customer
+
+
+class Tagging(StageResult):
+    tags: dict[str, float] = {}  # each with its confidence
+
+
+class DuplicateSignals(BaseModel):
+    reference: str | None = None
+    amount: str | None = None
+    issue_date: str | None = None
+    text_sketch: list[int] = []
+
+
+class Validation(BaseModel):
+    normalized_fields: dict[str, str] = {}
+    warnings: list[str] = []
+    errors: list[str] = []
+    concerns: list[Concern] = []
+    confidence: float = 0
+    duplicate_signals: DuplicateSignals = DuplicateSignals()

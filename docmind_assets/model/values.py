@@ -1,0 +1,40 @@
+"""A value found in a document, with the reasons to believe it."""
+
+from typing import Literal
+
+from pydantic import BaseModel
+
+# Left, top, right, bottom: from the top left of the upright page, in the units of the page's width and height.
+Box = tuple[float, float, float, float]
+Provenance = Literal["rules", "embedded_xml", "llm", "provider_annotation", "manual"]
+DayOrder = Literal["dmy", "mdy"]
+
+
+class Evidence(BaseModel):
+    page: int
+    box: Box | None = None
+    quote: str
+
+
+class Candidate(BaseModel):
+    """`value` is canonical text: an ISO date, a plain decimal, an ISO 4217 code, or a name or reference."""
+
+    value: str
+    confidence: float
+    evidence: Evidence | None = None
+
+
+class FieldValue(Candidate):
+    provenance: Provenance = "rules"
+    alternatives: list[Candidate] = []
+    # Both readings of a date such as 4/9/2025, when nothing in the document decides between them.
+    by_day_order: dict[DayOrder, str] | None = None
+
+
+class Concern(BaseModel):
+    """Why a person should look. `code` is the review reason; `message` says it in plain words."""
+
+    code: str
+    message: str
+    field: str | None = None
+    evidence: Evidence | None = None

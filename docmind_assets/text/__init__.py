@@ -1,0 +1,1 @@
+"""Dates, amounts, names and topics in running text."""
