@@ -1,0 +1,1 @@
+"""Builds the shipped models, and splits a labelled corpus for measuring them."""
