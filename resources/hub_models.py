@@ -1,0 +1,90 @@
+"""Pretrained models, read from a folder or fetched once from the Hugging Face hub."""
+
+import os
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+EMBEDDING_MODEL = "Xenova/all-MiniLM-L6-v2"
+EMBEDDING_FILES = ("tokenizer.json", "onnx/model_quantized.onnx")
+EMBEDDING_SIZE = 384
+MAX_TOKENS = 80  # time grows with length, and a sentence has shown its subject by then
+
+
+class ModelUnavailableError(Exception):
+    """The message names the cause and the remedy."""
+
+
+def model_file(repository: str, file_name: str, folder: Path | None) -> Path:
+    """With a `folder`, the hub is never asked; without one, only for a file that is not in its cache yet."""
+    if folder is None:
+        return _hub_file(repository, file_name)
+    path = folder / repository / file_name
+    if not path.is_file():
+        raise ModelUnavailableError(
+            f"{path} is missing. {_download_hint(repository, file_name, folder)}, or unset `models_folder`."
+        )
+    return path
+
+
+def _hub_file(repository: str, file_name: str) -> Path:
+    os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"  # read when the library is imported
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+
+    cached = try_to_load_from_cache(repository, file_name)
+    if isinstance(cached, str):
+        return Path(cached)
+    try:
+        return Path(hf_hub_download(repository, file_name, token=False))
+    except Exception as error:  # the hub's errors and those of its HTTP client share no base class
+        raise ModelUnavailableError(
+            f"Questions need the model {repository}, which could not be fetched from the Hugging Face hub "
+            f"({type(error).__name__}). Check the connection, or set `models_folder` to a folder that holds it. "
+            f"{_download_hint(repository, file_name, Path('FOLDER'))}."
+        ) from error
+
+
+def _download_hint(repository: str, file_name: str, folder: Path) -> str:
+    files = EMBEDDING_FILES if repository == EMBEDDING_MODEL else (file_name,)
+    return f"Fill the folder with `hf download {repository} {' '.join(files)} --local-dir {folder / repository}`"
+
+
+class SentenceEmbedder:
+    """Turns texts into unit vectors whose dot product is their likeness in meaning."""
+
+    def __init__(self, folder: Path | None) -> None:
+        tokenizer_path, model_path = (model_file(EMBEDDING_MODEL, name, folder) for name in EMBEDDING_FILES)
+        os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read when the library is imported
+        import onnxruntime
+        from tokenizers import Tokenizer
+
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1  # one sentence is too little work to share
+        try:
+            tokenizer = Tokenizer.from_file(tokenizer_path)
+            self._session = onnxruntime.InferenceSession(model_path, options, providers=["CPUExecutionProvider"])
+        except Exception as error:  # both libraries raise plain exceptions
+            raise ModelUnavailableError(
+                f"The model in {tokenizer_path.parent} cannot be loaded. Delete that folder and fetch it again."
+            ) from error
+        tokenizer.padding = tokenizer.truncation = None
+        self._tokenizer = tokenizer.compile()
+
+    def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
+        # One at a time: the quantised model scales by its whole input, so a batch would change each result.
+        return np.array([self._embed_one(text) for text in texts], dtype=np.float32).reshape(-1, EMBEDDING_SIZE)
+
+    def _embed_one(self, text: str) -> NDArray[np.float32]:
+        *tokens, end_mark = self._tokenizer.encode(text).ids
+        ids = np.array([[*tokens[: MAX_TOKENS - 1], end_mark]], dtype=np.int64)
+        inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+        mean: NDArray[np.float32] = self._session.run(None, inputs)[0][0].mean(axis=0)
+        return mean / np.linalg.norm(mean)
+
+
+@cache
+def load_embedder(folder: Path | None) -> SentenceEmbedder:
+    return SentenceEmbedder(folder)
