@@ -1,0 +1,20 @@
+"""Currency codes, symbols and names."""
+
+import tomllib
+from pathlib import Path
+
+_DATA = tomllib.loads((Path(__file__).parent / "data" / "currencies.toml").read_text(encoding="utf-8"))
+
+WITHOUT_DECIMALS = frozenset(_DATA["without_decimals"])
+_CURRENCIES_BY_MARK: dict[str, tuple[str, ...]] = {code.lower(): (code,) for code in _DATA["codes"].split()} | {
+    mark.lower(): tuple(codes) for mark, codes in _DATA["marks"].items()
+}
+# Short marks are also words in another case ("try", "mad"), so only names and symbols are read in any case.
+PRINTED_MARKS = frozenset(_DATA["codes"].split()) | {
+    spelling for mark in _DATA["marks"] for spelling in (mark, mark.upper(), mark.lower(), mark.capitalize())
+}
+
+
+def currencies_of(mark: str) -> tuple[str, ...]:
+    """The ISO 4217 codes that a symbol, name or code may stand for, the likeliest first."""
+    return _CURRENCIES_BY_MARK.get(mark.lower(), ())

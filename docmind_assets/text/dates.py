@@ -1,0 +1,108 @@
+"""Finds dates as people print them in English, German, French, Dutch, Spanish and Italian."""
+
+import re
+import tomllib
+from collections.abc import Callable, Iterator
+from datetime import date
+from pathlib import Path
+from typing import NamedTuple
+
+from docmind_assets.model.values import DayOrder
+
+_MONTH_NAMES = tomllib.loads((Path(__file__).parent / "data" / "months.toml").read_text(encoding="utf-8"))
+MONTHS: dict[str, int] = {
+    name: number for year in _MONTH_NAMES.values() for number, names in enumerate(year, 1) for name in names.split()
+}
+_FIRST_SHORT_YEAR = 1960  # 59 is 2059, 60 is 1960
+
+_START = r"(?=\d)(?<!\d)(?<!\d[.,/])"
+# A till prints the time right after the year, and OCR may lose the space between them.
+_END = r"(?:(?!\d|[.,/:]\d{1,2}(?![\d./-])|%)|(?=\d\d?:\d\d))"
+_LONG_YEAR = r"(?:1[89]|2[01])\d\d"
+_YEAR = rf"(?P<year>{_LONG_YEAR}|['’]?\d\d){_END}"
+_DAY = r"(?P<day>\d\d?)(?: ?(?:st|nd|rd|th|er|ste|de|[º°])(?![a-z]))?"
+_MONTH_WORD = r"(?P<month>[^\W\d_]{3,10}+)"
+_GAP = r"[\s.,/-]{0,3}"
+
+_NUMERIC = re.compile(
+    rf"{_START}(?P<day>\d\d?) ?(?P<mark>[./-]) ?(?P<month>\d\d?) ?(?P=mark) ?{_YEAR}(?!(?P=mark)\d{{3}})"
+)
+_YEAR_FIRST = re.compile(
+    rf"{_START}(?P<year>{_LONG_YEAR})(?:(?P<mark>[./-])|年 ?)(?P<month>\d\d?|[A-Za-z]{{3}})(?:(?P=mark)|月 ?)"
+    r"(?P<day>\d\d?)(?:(?!\d)|(?=\d\d:\d\d))"
+)
+_DAY_THEN_NAME = re.compile(
+    rf"{_START}{_DAY}{_GAP}(?:day\s+of\s+|of\s+|de\s+)?{_MONTH_WORD}{_GAP}(?:del?\s+)?{_YEAR}", re.IGNORECASE
+)
+_NAME_THEN_DAY = re.compile(
+    rf"(?<![^\W\d_]){_MONTH_WORD}{_GAP}(?:\d\d? ?[-–] ?(?=\d\d?,))?{_DAY}[\s.,/-]{{1,3}}{_YEAR}", re.IGNORECASE
+)
+
+
+class FoundDate(NamedTuple):
+    """Of a date such as 4/9/2025, `value` is the day-first reading and `month_first` the other."""
+
+    start: int
+    end: int
+    value: date
+    month_first: date | None = None
+    proves: DayOrder | None = None  # the order that a numeric date must be in: 25/12/2025, 12/25/2025, 4.9.2025
+
+    def read(self, order: DayOrder | None) -> date:
+        return self.month_first if order == "mdy" and self.month_first else self.value
+
+
+def find_dates(text: str) -> list[FoundDate]:
+    """Every date with a day, a month and a year, from left to right."""
+    found = [
+        *_scan(_NUMERIC, text, _read_numeric),
+        *_scan(_YEAR_FIRST, text, _read_plain),
+        *_scan(_DAY_THEN_NAME, text, _read_plain),
+        *_scan(_NAME_THEN_DAY, text, _read_plain),
+    ]
+    kept: list[FoundDate] = []
+    for one in sorted(found, key=lambda one: one.start):
+        if not kept or one.start >= kept[-1].end:
+            kept.append(one)
+        elif one.end - one.start > kept[-1].end - kept[-1].start:  # in "2 March 14, 2025" the 2 is a quantity
+            kept[-1] = one
+    return kept
+
+
+def _scan(
+    pattern: re.Pattern[str], text: str, read: Callable[[re.Match[str]], FoundDate | None]
+) -> Iterator[FoundDate]:
+    """Unlike `finditer`, looks again inside a match that is no date: "12 items 13 March 2025"."""
+    position = 0
+    while match := pattern.search(text, position):
+        found = read(match)
+        position = match.end() if found else match.start() + 1
+        if found:
+            yield found
+
+
+def _read_plain(match: re.Match[str]) -> FoundDate | None:
+    month = match["month"]
+    value = _build(match["year"], int(month) if month.isdecimal() else MONTHS.get(month.lower(), 0), int(match["day"]))
+    return FoundDate(*match.span(), value) if value else None
+
+
+def _read_numeric(match: re.Match[str]) -> FoundDate | None:
+    first, second = int(match["day"]), int(match["month"])
+    day_first, month_first = _build(match["year"], second, first), _build(match["year"], first, second)
+    start, end = match.span()
+    if day_first is None:
+        return FoundDate(start, end, month_first, proves="mdy") if month_first else None
+    if month_first is None or match["mark"] == ".":
+        return FoundDate(start, end, day_first, proves="dmy")
+    return FoundDate(start, end, day_first, month_first if first != second else None)
+
+
+def _build(year_text: str, month: int, day: int) -> date | None:
+    year = int(year_text.lstrip("'’"))
+    if year < 100:
+        year = _FIRST_SHORT_YEAR + (year - _FIRST_SHORT_YEAR) % 100
+    try:
+        return date(year, month, day)
+    except ValueError:
+        return None
