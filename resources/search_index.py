@@ -1,17 +1,18 @@
-"""Full-text search over documents and their sections, on tantivy.
+"""Full-text search over documents, on tantivy.
 
 Text is stemmed before tantivy sees it, so English and German share each field and its BM25 statistics.
 """
 
 import json
+import re
 import shutil
 import unicodedata
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import tantivy
 from tantivy import Filter, Occur, Query
@@ -20,9 +21,12 @@ _STEMMERS = {"en": "english", "de": "german"}
 _UMLAUTS = {"ä": "ae", "ö": "oe", "ü": "ue"}
 _LONGEST_WORD = 64
 _NAME_BOOST = 3.0
-_HEADING_BOOST = 2.0
+_OPENING_WORDS = 400
 _PHRASE_BOOST = 2.0
 _WRITER_HEAP_BYTES = 64_000_000
+_CAMEL_CASE_JOINT = re.compile(r"(?<=[a-z])(?=[A-Z])")
+
+TextField = Literal["names", "opening", "body"]
 
 
 class IndexedSection(NamedTuple):
@@ -31,7 +35,7 @@ class IndexedSection(NamedTuple):
     text: str
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class IndexedDocument:
     id: str
     file_name: str
@@ -39,16 +43,12 @@ class IndexedDocument:
     names: list[str]  # what people call it by: title, correspondent, parties, reference
     pages: list[str]
     sections: list[IndexedSection]
+    document_type: str | None = None
+    year: int | None = None
 
 
 class DocumentHit(NamedTuple):
     id: str
-    score: float
-
-
-class SectionHit(NamedTuple):
-    document_id: str
-    position: int  # in the document's `sections`
     score: float
 
 
@@ -84,13 +84,17 @@ def word_forms(text: str) -> list[frozenset[str]]:
 def _schema() -> tantivy.Schema:
     builder = tantivy.SchemaBuilder()
     builder.add_text_field("id", stored=True, tokenizer_name="raw", index_option="basic")
-    builder.add_text_field("section_of", stored=True, tokenizer_name="raw", index_option="basic")
-    builder.add_unsigned_field("position", stored=True)
     builder.add_bytes_field("stored", stored=True)
-    builder.add_text_field("text", tokenizer_name="whitespace")
-    for field in ("names", "heading", "body"):
+    builder.add_text_field("body", tokenizer_name="whitespace")
+    for field in ("names", "opening"):
         builder.add_text_field(field, tokenizer_name="whitespace", index_option="freq")
+    for field in ("document_type", "year"):
+        builder.add_text_field(field, tokenizer_name="raw", index_option="basic")
     return builder.build()
+
+
+def _is(field: str, value: str) -> Query:
+    return Query.term_query(_schema(), field, value, "basic")
 
 
 def _any_form(field: str, forms: Iterable[str], boost: float = 1.0) -> Query:
@@ -102,9 +106,17 @@ def _any_of(queries: Iterable[Query]) -> Query:
     return Query.boolean_query([(Occur.Should, query) for query in queries])
 
 
+def _any_word(field: str, text: str, boost: float = 1.0) -> Query:
+    return _any_of(_any_form(field, forms, boost) for forms in word_forms(text))
+
+
+def _narrowed(query: Query, condition: Query) -> Query:
+    return query.and_must_match(Query.const_score_query(condition, 0))
+
+
 def _phrase(text: str) -> Query:
     readings = {tuple(stems(text, language)) for language in _STEMMERS}
-    phrases = [Query.phrase_query(_schema(), "text", list(words)) for words in sorted(readings) if len(words) > 1]
+    phrases = [Query.phrase_query(_schema(), "body", list(words)) for words in sorted(readings) if len(words) > 1]
     return Query.boost_query(Query.disjunction_max_query(phrases), _PHRASE_BOOST)
 
 
@@ -114,56 +126,61 @@ class IndexReader:
     def __init__(self, searcher: tantivy.Searcher) -> None:
         self._searcher = searcher
 
-    def is_empty(self) -> bool:
-        return self._searcher.num_docs == 0
+    def document_count(self) -> int:
+        return self._searcher.num_docs
 
     def document(self, document_id: str) -> IndexedDocument | None:
-        found = self._search(Query.term_query(_schema(), "id", document_id, "basic"), 1)
+        found = self._search(_is("id", document_id), 1)
         if not found:
             return None
-        file_name, language, names, pages, sections = json.loads(found[0][1]["stored"][0])
-        return IndexedDocument(document_id, file_name, language, names, pages, [IndexedSection(*s) for s in sections])
+        stored = json.loads(found[0][1]["stored"][0])
+        return IndexedDocument(**stored | {"sections": [IndexedSection(*section) for section in stored["sections"]]})
 
-    def document_frequency(self, word: str, field: str = "text") -> int:
-        """How many documents have the word in their `text`, or in their `names`."""
+    def document_frequency(self, word: str, field: TextField = "body") -> int:
         return max((self._searcher.doc_freq(field, form) for forms in word_forms(word) for form in forms), default=0)
 
-    def documents_named(self, text: str, limit: int, among: Collection[str] | None = None) -> list[DocumentHit]:
-        """Documents with any of the words in their names or file name, best first."""
-        return self._documents(_any_of(_any_form("names", forms) for forms in word_forms(text)), limit, among)
+    def words_found(self, document_id: str, words: Iterable[str], field: TextField) -> set[str]:
+        document = _is("id", document_id)
+        return {word for word in words if self._search(document.and_must_match(_any_word(field, word)), 1)}
+
+    def rank_documents(
+        self,
+        weights: Mapping[str, float],
+        fields: Mapping[TextField, float],
+        *,
+        limit: int,
+        among: Collection[str] | None = None,
+        document_type: str | None = None,
+        year: int | None = None,
+    ) -> list[DocumentHit]:
+        """Documents with any of the weighted words in any of the weighted fields, best first."""
+        query = _any_of(
+            _any_word(field, word, weight * boost)
+            for word, weight in weights.items()
+            for field, boost in fields.items()
+        )
+        for field, value in (("document_type", document_type), ("year", year)):
+            if value is not None:
+                query = _narrowed(query, _is(field, str(value)))
+        return self._documents(query, limit, among)
 
     def documents_with(self, text: str, limit: int, among: Collection[str] | None = None) -> list[DocumentHit]:
         """Documents with all of the words. Those that have them side by side, or in their names, come first."""
         words = [
-            (Occur.Must, _any_of([_any_form("text", forms), _any_form("names", forms, _NAME_BOOST)]))
+            (Occur.Must, _any_of([_any_form("body", forms), _any_form("names", forms, _NAME_BOOST)]))
             for forms in word_forms(text)
         ]
         return self._documents(Query.boolean_query([*words, (Occur.Should, _phrase(text))]), limit, among)
 
-    def sections_with(self, text: str, limit: int, among: Collection[str] | None = None) -> list[SectionHit]:
-        """Sections with any of the words, best first."""
-        query = _any_of(
-            _any_form(field, forms, boost)
-            for forms in word_forms(text)
-            for field, boost in (("body", 1.0), ("heading", _HEADING_BOOST))
-        )
-        found = self._search(_narrowed(query, "section_of", among), limit)
-        return [SectionHit(entry["section_of"][0], entry["position"][0], score) for score, entry in found]
-
     def _documents(self, query: Query, limit: int, among: Collection[str] | None) -> list[DocumentHit]:
-        found = self._search(_narrowed(query, "id", among), limit)
-        return [DocumentHit(entry["id"][0], score) for score, entry in found]
+        if among is not None:
+            query = _narrowed(query, Query.term_set_query(_schema(), "id", list(among)))
+        return [DocumentHit(entry["id"][0], score) for score, entry in self._search(query, limit)]
 
     def _search(self, query: Query, limit: int) -> list[tuple[float, tantivy.Document]]:
         # tantivy allocates for the whole limit, and panics on a limit of zero.
         hits = self._searcher.search(query, max(1, min(limit, self._searcher.num_docs)), count=False).hits
         return [(score, self._searcher.doc(address)) for score, address in hits]
-
-
-def _narrowed(query: Query, field: str, among: Collection[str] | None) -> Query:
-    if among is None:
-        return query
-    return query.and_must_match(Query.const_score_query(Query.term_set_query(_schema(), field, list(among)), 0))
 
 
 class IndexWriter:
@@ -172,27 +189,21 @@ class IndexWriter:
 
     def delete(self, document_ids: Sequence[str]) -> None:
         """Hides the documents from searches. Their text stays in the files until the index is cleared."""
-        for field in ("id", "section_of"):
-            self._writer.delete_documents_by_query(Query.term_set_query(_schema(), field, document_ids))
+        self._writer.delete_documents_by_query(Query.term_set_query(_schema(), "id", document_ids))
 
     def add(self, document: IndexedDocument) -> None:
-        def stemmed(*texts: str) -> str:
-            return " ".join(stems("\n".join(texts), document.language))
-
-        stored = [document.file_name, document.language, document.names, document.pages, document.sections]
+        file_words = _CAMEL_CASE_JOINT.sub(" ", document.file_name)
+        body = stems("\n".join(document.pages), document.language)
+        names = stems("\n".join({document.file_name, file_words, *document.names}), document.language)
         entry = tantivy.Document()
         entry.add_text("id", document.id)
-        entry.add_text("names", stemmed(document.file_name, *document.names))
-        entry.add_text("text", stemmed(*document.pages))
-        entry.add_bytes("stored", json.dumps(stored).encode())
+        entry.add_text("names", " ".join(names))
+        entry.add_text("opening", " ".join(body[:_OPENING_WORDS]))
+        entry.add_text("body", " ".join(body))
+        entry.add_text("document_type", document.document_type or "")
+        entry.add_text("year", str(document.year or ""))
+        entry.add_bytes("stored", json.dumps(vars(document)).encode())
         self._writer.add_document(entry)
-        for position, section in enumerate(document.sections):
-            entry = tantivy.Document()
-            entry.add_text("section_of", document.id)
-            entry.add_unsigned("position", position)
-            entry.add_text("heading", stemmed(section.title))
-            entry.add_text("body", stemmed(section.text))
-            self._writer.add_document(entry)
 
 
 class SearchIndex:

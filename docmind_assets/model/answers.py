@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, Literal, Self
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 REFUSAL = "Unable to provide a confident response. Please rephrase your query."
 
@@ -21,6 +21,12 @@ class Decomposition(BaseModel):
     temporals: list[str] = []
 
 
+class Quote(BaseModel):
+    text: str
+    score: float
+    position: int
+
+
 class RetrievedSection(BaseModel):
     document: str  # the file name
     document_id: str
@@ -28,6 +34,7 @@ class RetrievedSection(BaseModel):
     page_num: int
     content: str
     score: float = 0
+    quotes: list[Quote] = Field(default=[], exclude=True)  # the sentences of `content` that answer, if any do
 
 
 class Citation(BaseModel):
