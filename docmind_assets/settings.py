@@ -1,21 +1,54 @@
 """Settings: arguments first, then `DOCMIND_*` variables, then `docmind.toml` in the archive's home."""
 
+import json
 import os
 import tomllib
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from platformdirs import user_data_path
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, SecretStr, ValidationError, model_validator
-from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict, SettingsError
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, SecretStr, ValidationError
+from pydantic_settings import (
+    BaseSettings,
+    InitSettingsSource,
+    NoDecode,
+    PydanticBaseSettingsSource,
+    SettingsConfigDict,
+    SettingsError,
+)
 
 from docmind_assets.errors import DocMindError
-from docmind_assets.model.registry import DocumentType
+from docmind_assets.model.registry import DocumentType, find_type
 
 SETTINGS_FILE = "docmind.toml"
+PREFIX = "DOCMIND_"
+ANNOTATIONS_VARIABLE = "MISTRAL_OCR_DOCUMENT_ANNOTATIONS"
 
+
+def _as_list(value: Any) -> Any:
+    """One item may stand without brackets; a variable lists several as JSON."""
+    if not isinstance(value, str):
+        return value
+    return json.loads(value) if value.lstrip().startswith("[") else [value]
+
+
+def _lower(value: Any) -> Any:
+    return value.strip().lower() if isinstance(value, str) else value
+
+
+def _known_time_zone(name: str) -> str:
+    try:
+        return ZoneInfo(name).key
+    except ZoneInfoNotFoundError:
+        raise ValueError('not a time zone such as "Europe/Berlin"') from None
+
+
+AnyCase = BeforeValidator(_lower)
+OneOrMore = BeforeValidator(_as_list)
 ProviderName = Literal["mistral", "gemini", "openai"]
 UserPath = Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())]
+TypeOrAlias = Annotated[DocumentType, BeforeValidator(lambda name: find_type(str(name)) or name)]
 
 
 class Section(BaseModel):
@@ -33,8 +66,8 @@ class LlmSettings(Section):
     mistral: ProviderSettings | None = None
     gemini: ProviderSettings | None = None
     openai: ProviderSettings | None = None
-    order: list[ProviderName] = ["mistral", "gemini", "openai"]
-    when: Literal["unsure", "always"] = "unsure"
+    order: Annotated[list[ProviderName], NoDecode, OneOrMore] = ["mistral", "gemini", "openai"]
+    when: Annotated[Literal["unsure", "always"], AnyCase] = "unsure"
     concurrency: int = Field(default=16, ge=1)
     retries: int = Field(default=2, ge=0)
     token_budget: int = Field(default=2_000_000, ge=0)
@@ -44,40 +77,94 @@ class TagRule(Section):
     """Gives `tag` to each document that meets all the conditions stated."""
 
     tag: str
-    contains: list[str] = []
+    contains: Annotated[list[str], OneOrMore] = []
     correspondent: str | None = None
-    document_type: DocumentType | None = None
+    document_type: TypeOrAlias | None = None
 
 
 class WebSettings(Section):
     password: SecretStr | None = None
-    allowed_hosts: list[str] = []
+    allowed_hosts: Annotated[list[str], NoDecode, OneOrMore] = []
 
 
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(
-        env_prefix="DOCMIND_", env_nested_delimiter="__", extra="forbid", hide_input_in_errors=True
+        env_prefix=PREFIX, env_nested_delimiter="__", env_ignore_empty=True, extra="forbid", hide_input_in_errors=True
     )
 
     home: UserPath = Field(default_factory=lambda: user_data_path("docmind", appauthor=False))
-    folders: list[UserPath] = []
+    folders: Annotated[list[UserPath], NoDecode, OneOrMore] = []
     schedule: str = "0 3 * * *"
-    time_zone: str = "UTC"
-    own_names: list[str] = []
-    language: Literal["en", "de"] = "en"
+    time_zone: Annotated[str, AfterValidator(_known_time_zone)] = "UTC"
+    settle_seconds: float = Field(default=15, ge=0)
+    own_names: Annotated[list[str], NoDecode, OneOrMore] = []
+    language: Annotated[Literal["en", "de"], AnyCase] = "en"
     tag_rules: list[TagRule] = []
-    standing_questions: list[str] = []
-    pdf_passwords: list[SecretStr] = []
+    standing_questions: Annotated[list[str], NoDecode, OneOrMore] = []
+    pdf_passwords: Annotated[list[SecretStr], NoDecode, OneOrMore] = []
     workers: int | None = Field(default=None, ge=1)
     worker_timeout: float = Field(default=300, gt=0)
     dask_scheduler: str | None = None
     models_folder: UserPath | None = None
-    ocr: Literal["local", "mistral"] = "local"
+    ocr: Annotated[Literal["local", "mistral"], AnyCase] = "local"
     mistral_ocr_model: str = "mistral-ocr-latest"
     mistral_ocr_document_annotations: bool = False
     llm: LlmSettings = LlmSettings()
     web: WebSettings = WebSettings()
 
+    @classmethod
+    def settings_customise_sources(
+        cls,
+        settings_cls: type[BaseSettings],
+        init_settings: PydanticBaseSettingsSource,
+        env_settings: PydanticBaseSettingsSource,
+        dotenv_settings: PydanticBaseSettingsSource,
+        file_secret_settings: PydanticBaseSettingsSource,
+    ) -> tuple[PydanticBaseSettingsSource, ...]:
+        home = init_settings().get("home") or env_settings().get("home")
+        home = home or cls.model_fields["home"].get_default(call_default_factory=True)
+        in_file = _read_settings_file(Path(home).expanduser() / SETTINGS_FILE)
+        return init_settings, env_settings, InitSettingsSource(settings_cls, in_file | _other_variables())
+
+
+def _read_settings_file(path: Path) -> dict[str, Any]:
+    if not path.is_file():
+        return {}
+    try:
+        found = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except UnicodeDecodeError:
+        raise DocMindError(f"{path} is not UTF-8 text: save it again with the encoding UTF-8.") from None
+    except tomllib.TOMLDecodeError as error:
+        hint = "Text needs quotes, and a path with backslashes needs single ones: 'C:\\Scans'."
+        raise DocMindError(f"{path} is not valid TOML: {error}. {hint}") from None
+    if "home" in found:
+        raise DocMindError(f"{path} cannot set `home`, the folder that it lies in: set {PREFIX}HOME.")
+    return {name.lower(): value for name, value in found.items()}
+
+
+def _other_variables() -> dict[str, Any]:
+    """The one variable without a prefix, and misspelt ones, which pydantic-settings would pass over in silence."""
+    found: dict[str, Any] = {}
+    for variable, value in os.environ.items():
+        if variable == ANNOTATIONS_VARIABLE and value:
+            found[variable.lower()] = value
+        elif variable.startswith(PREFIX):
+            name = variable.removeprefix(PREFIX).lower().split("__")[0]
+            if name not in Settings.model_fields:
+                raise DocMindError(f"Unknown setting `{name}` in the variable {variable}.")
+    return found
+
 
 def load_settings(**given: Any) -> Settings:
-    return Settings(**given)
+    """The settings in force, or an error that names the wrong ones."""
+    try:
+        return Settings(**given)
+    except SettingsError as error:
+        raise DocMindError(f"Invalid setting: {error}.") from None
+    except ValidationError as error:
+        problems = [
+            f"Unknown setting `{name}`." if fault["type"] == "extra_forbidden" else f"Setting `{name}`: {fault['msg']}."
+            for fault in error.errors()
+            for name in [".".join(map(str, fault["loc"]))]
+        ]
+        raise DocMindError(f"{' '.join(problems)} See {SETTINGS_FILE} and the {PREFIX}* variables.") from None

@@ -53,6 +53,23 @@ class Extraction(StageResult):
     terms: ContractTerms | None = None
 
 
+class Mention(StageResult):
+    """The other party as this document prints it. Which correspondent that is depends on the whole archive."""
+
+    found: FieldValue | None = None
+    identifiers: list[str] = []
+    is_outgoing: bool = False
+
+
+class Identity(BaseModel):
+    """The correspondent that a printed name stands for."""
+
+    name: str
+    strategy: MatchStrategy
+    candidates: list[str] = []
+    day_order: DayOrder | None = None
+
+
 class CorrespondentResolution(StageResult):
     name: str | None = None
     printed_name: str | None = None
@@ -70,7 +87,9 @@ class DuplicateSignals(BaseModel):
     reference: str | None = None
     amount: str | None = None
     issue_date: str | None = None
-    text_sketch: list[int] = []
+    clock_time: str | None = None  # tells two equal purchases on one day apart
+    text_digest: int | None = None  # of the set of words
+    text_sketch: list[int] = []  # the least hashes of that set
 
 
 class Validation(BaseModel):

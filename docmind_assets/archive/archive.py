@@ -1,0 +1,45 @@
+"""One archive: the database and the document folders in a home folder."""
+
+import zlib
+
+from docmind_assets.archive.schema import migrate
+from docmind_assets.errors import NotFoundError
+from docmind_assets.model.pages import ParsedDocument
+from docmind_assets.settings import Settings
+from resources.database import Database
+from resources.document_store import DocumentStore
+
+DATABASE_FILE = "archive.duckdb"
+DOCUMENTS_FOLDER = "documents"
+PAGES_FILE = "pages.json.zlib"
+READINGS_FILE = "ocr.json"
+
+
+def pack_pages(parsed: ParsedDocument) -> bytes:
+    return zlib.compress(parsed.model_dump_json().encode(), level=1)
+
+
+def unpack_pages(packed: bytes) -> ParsedDocument:
+    return ParsedDocument.model_validate_json(zlib.decompress(packed))
+
+
+class Archive:
+    """Holds no file open between calls, so threads and processes can share one archive."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.home = settings.home
+        self.database = Database(self.home / DATABASE_FILE)
+        self.store = DocumentStore(self.home / DOCUMENTS_FOLDER)
+        self.reading = self.database.reading
+        self.writing = self.database.writing
+        if not self.database.path.exists():
+            self.home.mkdir(parents=True, exist_ok=True)
+            self.home.chmod(0o700)
+        migrate(self.database)
+
+    def parsed(self, document_id: str) -> ParsedDocument:
+        packed = self.store.folder(document_id).get(PAGES_FILE)
+        if packed is None:
+            raise NotFoundError(f"The archive holds no text of document {document_id[:12]}.")
+        return unpack_pages(packed)

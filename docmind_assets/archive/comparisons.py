@@ -1,0 +1,85 @@
+"""Which records to compare with each other, and the duplicates and versions found."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, fields
+from datetime import date
+from decimal import Decimal
+
+from docmind_assets.archive.archive import Archive
+from docmind_assets.archive.progress import reopen
+from docmind_assets.archive.rows import delete_rows, fetch_column, insert_rows
+
+
+@dataclass(frozen=True)
+class Comparable:
+    """What tells one document from another."""
+
+    id: str
+    status: str
+    document_type: str | None
+    subtype: str | None
+    issue_date: date | None
+    amount: Decimal | None
+    currency: str | None
+    reference_number: str | None
+    correspondent_name: str | None
+    holder_name: str | None
+    parties: list[str]
+    confidence: float | None
+    value_key: str | None
+    reference_key: str | None
+    clock_time: str | None
+    text_digest: int | None
+    text_sketch: list[int]
+    superseded_by: str | None
+
+
+@dataclass(frozen=True)
+class Duplicate:
+    duplicate_of: str
+    is_certain: bool
+
+
+def comparables(archive: Archive, ids: Collection[str]) -> dict[str, Comparable]:
+    columns = ", ".join(column.name for column in fields(Comparable))
+    query = f"SELECT {columns} FROM all_documents WHERE id IN (SELECT unnest(?::VARCHAR[]))"
+    with archive.reading() as connection:
+        return {row[0]: Comparable(*row) for row in connection.execute(query, [list(ids)]).fetchall()}
+
+
+def replacements_of(archive: Archive, ids: Collection[str]) -> list[tuple[str, str]]:
+    query = """SELECT DISTINCT document_id, replaced_by FROM replacements
+        WHERE document_id IN (SELECT unnest($1::VARCHAR[])) OR replaced_by IN (SELECT unnest($1::VARCHAR[]))"""
+    with archive.reading() as connection:
+        return connection.execute(query, [list(ids)]).fetchall()
+
+
+def store_version(archive: Archive, old: str, new: str, is_version: bool) -> None:
+    with archive.writing() as connection:
+        query = "UPDATE replacements SET is_version = ? WHERE document_id = ? AND replaced_by = ?"
+        connection.execute(query, [is_version, old, new])
+        reopen(archive, "search_index", [old])
+
+
+def sharing_a_key(archive: Archive, ids: Collection[str]) -> set[str]:
+    """Those of these documents, and all others, that have a key in common with another of either kind."""
+    selects = [
+        f"""SELECT document_id FROM records
+        WHERE {key} IN (SELECT {key} FROM records WHERE document_id IN (SELECT unnest($1::VARCHAR[])))
+        QUALIFY count(*) OVER (PARTITION BY {key}) > 1"""
+        for key in ("value_key", "reference_key")
+    ]
+    with archive.reading() as connection:
+        return set(fetch_column(connection, " UNION ".join(f"({select})" for select in selects), [list(ids)]))
+
+
+def duplicates_of(archive: Archive, ids: Collection[str]) -> list[str]:
+    query = "SELECT document_id FROM duplicates WHERE duplicate_of IN (SELECT unnest(?::VARCHAR[]))"
+    with archive.reading() as connection:
+        return fetch_column(connection, query, [list(ids)])
+
+
+def store_duplicates(archive: Archive, compared: Sequence[str], found: Mapping[str, Duplicate]) -> None:
+    with archive.writing() as connection:
+        delete_rows(connection, "duplicates", "document_id", compared)
+        insert_rows(connection, "duplicates", [{"document_id": key, **vars(one)} for key, one in found.items()])

@@ -1,0 +1,151 @@
+"""Printed names, what links them, and the correspondents that they stand for."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+
+from docmind_assets.archive.archive import Archive
+from docmind_assets.archive.progress import reopen
+from docmind_assets.archive.rows import delete_rows, fetch_column, fetch_rows, insert_rows, replace_rows
+from docmind_assets.model.results import Identity
+from docmind_assets.model.values import DayOrder
+
+_IS_LISTED = "IN (SELECT unnest(?::VARCHAR[]))"
+
+NameLink = tuple[str, str, str]  # two name keys, the lesser first, and their relation
+
+
+@dataclass(frozen=True)
+class Spelling:
+    """One way that a name is printed, summed over the documents that print it so."""
+
+    name_key: str
+    name: str
+    count: int
+    identifiers: list[str]
+    day_orders: list[DayOrder]
+
+
+@dataclass(frozen=True)
+class Correspondent:
+    name: str
+    document_count: int
+    spellings: list[str]
+
+
+def list_correspondents(archive: Archive) -> list[Correspondent]:
+    query = """SELECT identities.name, count(*), list(DISTINCT mentions.name ORDER BY mentions.name)
+        FROM mentions JOIN identities USING (name_key) GROUP BY ALL ORDER BY 2 DESC, 1"""
+    with archive.reading() as connection:
+        return [Correspondent(*row) for row in connection.execute(query).fetchall()]
+
+
+def document_identities(archive: Archive, ids: Sequence[str]) -> dict[str, Identity]:
+    query = f"""SELECT document_id, identities.* EXCLUDE (name_key)
+        FROM mentions JOIN identities USING (name_key) WHERE document_id {_IS_LISTED}"""
+    with archive.reading() as connection:
+        return {row.pop("document_id"): Identity(**row) for row in fetch_rows(connection, query, [list(ids)])}
+
+
+def keys_of(archive: Archive, correspondent: str) -> list[str]:
+    query = "SELECT name_key FROM identities WHERE name = $1 UNION SELECT name_key FROM aliases WHERE name = $1"
+    with archive.reading() as connection:
+        return fetch_column(connection, query, [correspondent])
+
+
+def documents_naming(archive: Archive, key: str) -> list[str]:
+    with archive.reading() as connection:
+        return fetch_column(connection, "SELECT document_id FROM mentions WHERE name_key = ? ORDER BY ALL", [key])
+
+
+def take_unsettled_keys(archive: Archive) -> set[str]:
+    """With every key that shares a correspondent with one of them, since that may now fall apart."""
+    with archive.writing() as connection:
+        keys = fetch_column(
+            connection,
+            """FROM unsettled_names UNION SELECT name_key FROM identities
+            WHERE name IN (SELECT name FROM identities SEMI JOIN unsettled_names USING (name_key))""",
+        )
+        connection.execute("DELETE FROM unsettled_names")
+    return set(keys)
+
+
+def unblocked_keys(archive: Archive, keys: Collection[str]) -> list[str]:
+    query = f"SELECT DISTINCT name_key FROM mentions ANTI JOIN name_blocks USING (name_key) WHERE name_key {_IS_LISTED}"
+    with archive.reading() as connection:
+        return fetch_column(connection, query, [list(keys)])
+
+
+def add_to_blocks(archive: Archive, blocks: Mapping[str, Collection[str]]) -> list[tuple[str, str]]:
+    """Returns each pair of a new key and another key that share a block."""
+    rows = [{"block": block, "name_key": key} for key, its_blocks in blocks.items() for block in its_blocks]
+    query = f"""SELECT DISTINCT least(new.name_key, other.name_key), greatest(new.name_key, other.name_key)
+        FROM name_blocks AS new JOIN name_blocks AS other USING (block)
+        WHERE new.name_key {_IS_LISTED} AND new.name_key <> other.name_key"""
+    with archive.writing() as connection:
+        insert_rows(connection, "name_blocks", rows)
+        return connection.execute(query, [list(blocks)]).fetchall() if rows else []
+
+
+def add_links(archive: Archive, links: Sequence[NameLink]) -> None:
+    rows = [dict(zip(("name_key", "other_key", "relation"), link, strict=True)) for link in links]
+    with archive.writing() as connection:
+        insert_rows(connection, "name_links", rows)
+
+
+def name_links(archive: Archive) -> list[NameLink]:
+    with archive.reading() as connection:
+        return connection.execute("SELECT DISTINCT * FROM name_links ORDER BY ALL").fetchall()
+
+
+def keys_sharing_identifiers(archive: Archive) -> list[list[str]]:
+    query = """SELECT list(DISTINCT name_key) AS keys
+        FROM (SELECT name_key, unnest(identifiers) AS identifier FROM mentions WHERE name_key IS NOT NULL)
+        GROUP BY identifier HAVING len(keys) > 1"""
+    with archive.reading() as connection:
+        return fetch_column(connection, query)
+
+
+def spellings(archive: Archive, keys: Collection[str]) -> list[Spelling]:
+    query = f"""SELECT name_key, name, count(*), list_distinct(flatten(list(identifiers))),
+        list_distinct(list(day_order)) FROM mentions WHERE name_key {_IS_LISTED} GROUP BY ALL ORDER BY 1, 2"""
+    with archive.reading() as connection:
+        return [Spelling(*row) for row in connection.execute(query, [list(keys)]).fetchall()]
+
+
+def store_identities(archive: Archive, settled: Collection[str], identities: Mapping[str, Identity]) -> None:
+    """Reopens the records that the change affects, and forgets the settled keys that no document prints any more."""
+    with archive.writing() as connection:
+        stored = fetch_rows(connection, f"FROM identities WHERE name_key {_IS_LISTED}", [list(identities)])
+        before = {row.pop("name_key"): Identity(**row) for row in stored}
+        changed = {key: identity for key, identity in identities.items() if identity != before.get(key)}
+        renamed = [
+            key
+            for key, identity in changed.items()
+            if key not in before or identity != before[key].model_copy(update={"day_order": identity.day_order})
+        ]
+        rows = [{"name_key": key, **identity.model_dump()} for key, identity in changed.items()]
+        replace_rows(connection, "identities", rows, key="name_key")
+        query = f"SELECT document_id FROM mentions WHERE name_key {_IS_LISTED} OR needs_day_order AND name_key {_IS_LISTED}"
+        reopen(archive, "tags", fetch_column(connection, query, [renamed, list(changed)]))
+        unused = [key for key in settled if key not in identities]
+        for table in ("identities", "name_blocks", "name_links"):
+            delete_rows(connection, table, "name_key", unused)
+        delete_rows(connection, "name_links", "other_key", unused)
+
+
+def aliases(archive: Archive) -> dict[str, str]:
+    """Name key to correspondent; the latest decision counts."""
+    with archive.reading() as connection:
+        return dict(connection.execute("SELECT name_key, name FROM aliases ORDER BY rowid").fetchall())
+
+
+def add_aliases(archive: Archive, keys: Collection[str], name: str, taught_by: str | None = None) -> None:
+    with archive.writing() as connection:
+        insert_rows(connection, "aliases", [{"name_key": key, "name": name, "document_id": taught_by} for key in keys])
+        insert_rows(connection, "unsettled_names", [{"name_key": key} for key in keys])
+
+
+def unlearn_aliases(archive: Archive, taught_by: str) -> None:
+    with archive.writing() as connection:
+        connection.execute("INSERT INTO unsettled_names SELECT name_key FROM aliases WHERE document_id = ?", [taught_by])
+        delete_rows(connection, "aliases", "document_id", [taught_by])

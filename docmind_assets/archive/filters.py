@@ -1,0 +1,55 @@
+"""Which documents a list, export, search or total is about."""
+
+import os
+from dataclasses import dataclass
+from datetime import date
+from pathlib import Path
+from typing import Any, Literal
+
+from docmind_assets.model.registry import DocumentType
+
+_FOLDED_CORRESPONDENT = "strip_accents(lower(correspondent_name))"
+_CONDITIONS = {
+    "document_type": "document_type = $document_type",
+    # A whole name means that correspondent alone; anything else matches from the start of a word.
+    "correspondent": f"""CASE
+        WHEN EXISTS (FROM records WHERE lower(correspondent_name) = lower($correspondent))
+        THEN lower(correspondent_name) = lower($correspondent)
+        ELSE contains(' ' || {_FOLDED_CORRESPONDENT}, ' ' || strip_accents(lower($correspondent))) END""",
+    "tag": "list_contains(tags, replace(lower(trim($tag)), ' ', '-'))",
+    "date_from": "issue_date >= $date_from",
+    "date_to": "issue_date <= $date_to",
+    "needs_review": "(len(review_reasons) > 0) = $needs_review",
+    "paid": "coalesce(paid, false) = $paid AND document_type IN ('invoice', 'utility_bill', 'receipt')",
+    "status": "status = $status",
+    "ids": "id IN (SELECT unnest($ids::VARCHAR[]))",
+    "folder": "id IN (SELECT document_id FROM document_paths WHERE starts_with(path, $folder))",
+}
+
+
+@dataclass(frozen=True)
+class DocumentFilter:
+    document_type: DocumentType | None = None
+    correspondent: str | None = None
+    tag: str | None = None
+    date_from: date | None = None
+    date_to: date | None = None
+    needs_review: bool | None = None
+    paid: bool | None = None
+    status: Literal["archived", "quarantined"] | None = "archived"
+    ids: tuple[str, ...] | None = None
+    folder: Path | None = None
+    include_superseded: bool = False
+
+    def where(self) -> tuple[str, dict[str, Any]]:
+        """A condition on the view `all_documents`, and its named parameters."""
+        parameters = {name: value for name in _CONDITIONS if (value := getattr(self, name)) is not None}
+        if self.folder:
+            parameters["folder"] = f"{self.folder.resolve()}{os.sep}"
+        conditions = [_CONDITIONS[name] for name in parameters]
+        if not self.include_superseded:
+            conditions.append("superseded_by IS NULL")
+        return " AND ".join(conditions) or "true", parameters
+
+
+EVERYTHING = DocumentFilter(status=None, include_superseded=True)

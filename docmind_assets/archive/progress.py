@@ -1,0 +1,194 @@
+"""Which stage each document still needs, and the stored results of those that it has had."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+
+from docmind_assets.archive.archive import Archive
+from docmind_assets.archive.filters import DocumentFilter
+from docmind_assets.archive.rows import Row, delete_rows, fetch_column, fetch_rows, replace_rows
+
+# The columns of `progress`, each step after the ones that it reads.
+STEPS = (
+    "parsed_documents",
+    "routed_types",
+    "document_summaries",
+    "extracted_fields",
+    "resolved_correspondents",
+    "tags",
+    "validated_records",
+    "comparison",
+    "search_index",
+)
+# These go stale when other documents change, so they are caught up whichever month is being run.
+RECONCILED_STEPS = STEPS[STEPS.index("resolved_correspondents") :]
+# Suffixes of a stamp.
+FAILED = "!"
+PROVISIONAL = "~"
+
+
+@dataclass(frozen=True)
+class Scope:
+    """Which documents a run may work on."""
+
+    ingested_from: datetime | None = None
+    ingested_before: datetime | None = None
+    selection: DocumentFilter | None = None
+    ids: tuple[str, ...] | None = None
+    only_unfinished: bool = False  # leave what an older version or other settings made
+
+    def where(self) -> tuple[str, dict[str, Any]]:
+        conditions = {
+            "ingested_from": "ingested_at >= $ingested_from",
+            "ingested_before": "ingested_at < $ingested_before",
+            "scope_ids": "document_id IN (SELECT unnest($scope_ids::VARCHAR[]))",
+        }
+        given = dict(zip(conditions, (self.ingested_from, self.ingested_before, self.ids), strict=True))
+        parameters: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
+        chosen = [conditions[name] for name in parameters]
+        if self.selection:
+            condition, filter_parameters = self.selection.where()
+            chosen.append(f"document_id IN (SELECT id FROM all_documents WHERE {condition})")
+            parameters |= filter_parameters
+        return " AND ".join(chosen) or "true", parameters
+
+
+@dataclass(frozen=True)
+class Ticket:
+    """A document as it was when work on it began."""
+
+    document_id: str
+    revision: int
+    size: int
+
+
+@dataclass
+class StepResult:
+    ticket: Ticket
+    stamp: str
+    milliseconds: float = 0
+    result: str | None = None
+    rows: dict[str, Row] = field(default_factory=dict)  # by table
+
+
+def _is_due(step: str, fresh_stamps: Collection[str], scope: Scope) -> tuple[str, dict[str, Any]]:
+    in_scope, parameters = scope.where()
+    unfinished = f"{step} IS NULL" if step in RECONCILED_STEPS and not scope.ids else f"{step} IS NULL AND {in_scope}"
+    outdated = f"NOT $only_unfinished AND NOT list_contains($fresh, {step}) AND {in_scope}"
+    condition = f"({unfinished} OR {outdated})"
+    if position := STEPS.index(step):
+        condition += f" AND NOT ends_with({STEPS[position - 1]}, '{FAILED}')"
+    return condition, parameters | {"fresh": list(fresh_stamps), "only_unfinished": scope.only_unfinished}
+
+
+def due_tickets(
+    archive: Archive, step: str, fresh_stamps: Collection[str], scope: Scope, limit: int
+) -> list[Ticket]:
+    """Documents whose earlier steps are done and whose stamp for this step is not a fresh one, oldest first."""
+    condition, parameters = _is_due(step, fresh_stamps, scope)
+    query = f"SELECT document_id, revision, size FROM progress WHERE {condition} ORDER BY rowid LIMIT {limit:d}"
+    with archive.reading() as connection:
+        return [Ticket(*row) for row in connection.execute(query, parameters).fetchall()]
+
+
+def due_by_month(archive: Archive, fresh_stamps: dict[str, Collection[str]], scope: Scope) -> dict[datetime, int]:
+    """For each month of ingestion, how many documents need one of these steps."""
+    selects, parameters = [], {}
+    for step, stamps in fresh_stamps.items():
+        condition, step_parameters = _is_due(step, stamps, scope)
+        selects.append(f"({condition.replace('$fresh', f'${step}')})")
+        parameters |= step_parameters | {step: step_parameters["fresh"]}
+    del parameters["fresh"]
+    query = f"""SELECT date_trunc('month', ingested_at), count(*) FROM progress
+        WHERE {" OR ".join(selects)} GROUP BY ALL ORDER BY ALL"""
+    with archive.reading() as connection:
+        return dict(connection.execute(query, parameters).fetchall())
+
+
+def provisional_ids(archive: Archive, step: str) -> list[str]:
+    with archive.reading() as connection:
+        return fetch_column(connection, f"SELECT document_id FROM progress WHERE contains({step}, '{PROVISIONAL}')")
+
+
+def scope_ids(archive: Archive, scope: Scope) -> list[str]:
+    condition, parameters = scope.where()
+    with archive.reading() as connection:
+        return fetch_column(connection, f"SELECT document_id FROM progress WHERE {condition}", parameters)
+
+
+def load_results(archive: Archive, ids: Sequence[str], steps: Collection[str]) -> list[dict[str, Any]]:
+    keys = [f"{step}:{document_id}" for step in steps for document_id in ids]
+    query = "SELECT * EXCLUDE (key) FROM stage_results WHERE key IN (SELECT unnest(?::VARCHAR[]))"
+    with archive.reading() as connection:
+        return fetch_rows(connection, query, [keys])
+
+
+def store_results(archive: Archive, step: str, version: str, results: Sequence[StepResult]) -> list[StepResult]:
+    """Returns those stored: a document that was edited or removed meanwhile keeps its newer state."""
+    with archive.writing() as connection:
+        accepted = set()
+        for stamp in {result.stamp for result in results}:
+            accepted |= mark_done(archive, step, stamp, [one.ticket for one in results if one.stamp == stamp])
+        stored = [result for result in results if result.ticket.document_id in accepted]
+        replace_rows(connection, "stage_results", [_result_row(step, version, one) for one in stored], key="key")
+        for table in {table for result in stored for table in result.rows}:
+            rows = [result.rows[table] for result in stored if table in result.rows]
+            if table == "mentions":
+                unsettle_names(archive, [row["document_id"] for row in rows], [row["name_key"] for row in rows])
+            replace_rows(connection, table, rows)
+        if failed := [result.ticket.document_id for result in stored if result.stamp.endswith(FAILED)]:
+            unsettle_names(archive, failed)
+            for table in ("mentions", "addressings"):
+                delete_rows(connection, table, "document_id", failed)
+    return stored
+
+
+def _result_row(step: str, version: str, outcome: StepResult) -> Row:
+    document_id = outcome.ticket.document_id
+    return {
+        "key": f"{step}:{document_id}",
+        "document_id": document_id,
+        "stage": step,
+        "version": version,
+        "milliseconds": outcome.milliseconds,
+        "result": outcome.result,
+    }
+
+
+def mark_done(archive: Archive, step: str, stamp: str, tickets: Sequence[Ticket]) -> set[str]:
+    """Stamps the step and reopens those after it. Returns the ids whose ticket was still good."""
+    reopened = "".join(f", {later} = NULL" for later in STEPS[STEPS.index(step) + 1 :])
+    with archive.writing() as connection:
+        query = "SELECT document_id, revision FROM progress WHERE document_id IN (SELECT unnest(?::VARCHAR[]))"
+        revisions = dict(connection.execute(query, [[ticket.document_id for ticket in tickets]]).fetchall())
+        ids = [ticket.document_id for ticket in tickets if revisions.get(ticket.document_id) == ticket.revision]
+        connection.execute(
+            f"""UPDATE progress SET {step} = ?, revision = revision + 1 {reopened}
+            WHERE document_id IN (SELECT unnest(?::VARCHAR[]))""",
+            [stamp, ids],
+        )
+    return set(ids)
+
+
+def reopen(archive: Archive, step: str, ids: Sequence[str] | None = None) -> None:
+    """Makes this step and those after it due again, for these documents or for all."""
+    if ids is not None and not ids:
+        return
+    reopened = ", ".join(f"{later} = NULL" for later in STEPS[STEPS.index(step) :])
+    chosen = "true" if ids is None else "document_id IN (SELECT unnest(?))"
+    with archive.writing() as connection:
+        query = f"UPDATE progress SET {reopened}, revision = revision + 1 WHERE {chosen}"
+        connection.execute(query, [] if ids is None else [list(ids)])
+
+
+def unsettle_names(archive: Archive, ids: Sequence[str], new_keys: Sequence[str | None] = ()) -> None:
+    """Notes that these documents' present names, and the new ones, need their correspondent settled again."""
+    with archive.writing() as connection:
+        connection.execute(
+            """INSERT INTO unsettled_names SELECT DISTINCT name_key FROM (
+                SELECT name_key FROM mentions WHERE document_id IN (SELECT unnest(?::VARCHAR[]))
+                UNION ALL SELECT unnest(?::VARCHAR[])
+            ) WHERE name_key IS NOT NULL""",
+            [list(ids), list(new_keys)],
+        )

@@ -1,0 +1,73 @@
+"""The table rows that stage results turn into."""
+
+import re
+from typing import Any
+
+from docmind_assets.model.record import Record
+from docmind_assets.model.registry import FIELD_KINDS
+from docmind_assets.model.results import DuplicateSignals, Extraction, Mention
+from docmind_assets.text.names import name_key
+
+_RECORD_COLUMNS = {
+    *FIELD_KINDS,
+    *("status", "error", "media_type", "page_count", "language", "document_type", "subtype", "title", "summary"),
+    *("parties", "tags", "confidence", "review_reasons", "is_outgoing"),
+}
+
+
+def plain_reference(reference: str | None) -> str | None:
+    """Without case, spacing and punctuation, and with the letters that OCR takes for digits as digits."""
+    return re.sub(r"[\W_]+", "", reference.upper()).translate(str.maketrans("OI", "01")) if reference else None
+
+
+def addressing_row(document_id: str, extraction: Extraction) -> dict[str, Any]:
+    issuer, holder = (extraction.fields.get(name) for name in ("correspondent_name", "holder_name"))
+    return {
+        "document_id": document_id,
+        "issuer_names": [name.value for name in (issuer, *extraction.parties) if name],
+        "issuer_key": name_key(issuer.value) if issuer else None,
+        "holder_name": holder.value if holder else None,
+        "holder_key": name_key(holder.value) if holder else None,
+    }
+
+
+def mention_row(document_id: str, mention: Mention, extraction: Extraction) -> dict[str, Any]:
+    return {
+        "document_id": document_id,
+        "name": mention.found.value if mention.found else None,
+        "name_key": (name_key(mention.found.value) or None) if mention.found else None,
+        "identifiers": mention.identifiers,
+        # How the owner writes dates says nothing about how the customer does.
+        "day_order": None if mention.is_outgoing else extraction.day_order,
+        "needs_day_order": any(value.by_day_order for value in extraction.fields.values()),
+        "is_outgoing": mention.is_outgoing,
+    }
+
+
+def record_row(record: Record) -> dict[str, Any]:
+    extraction, validation = record.metadata.intelligence.extraction, record.metadata.intelligence.validation
+    signals = validation.duplicate_signals if validation else DuplicateSignals()
+    return {
+        "document_id": record.id,
+        **record.model_dump(mode="json", include=_RECORD_COLUMNS),
+        "is_marked_paid": bool(extraction and extraction.is_marked_paid),
+        "has_terms": bool(extraction and extraction.terms),
+        "cited_references": extraction.cited_references if extraction else [],
+        "value_key": _value_key(record) if record.status == "archived" else None,
+        "reference_key": _reference_key(record),
+        **signals.model_dump(include={"clock_time", "text_digest", "text_sketch"}),
+        "record": record.model_dump_json(),
+    }
+
+
+def _value_key(record: Record) -> str:
+    """Two copies of a document share this key or the reference key, so only such pairs are compared."""
+    if record.amount is not None and record.issue_date:
+        return f"{record.amount.normalize()}|{record.issue_date}"
+    return f"{record.document_type}|{record.issue_date}|{record.correspondent_name}|{record.holder_name}"
+
+
+def _reference_key(record: Record) -> str | None:
+    if record.document_type == "invoice" and record.reference_number:
+        return f"{plain_reference(record.reference_number)}|{record.correspondent_name}"
+    return None

@@ -1,0 +1,128 @@
+"""Reading records."""
+
+import os
+from collections.abc import Iterator, Sequence
+from datetime import date
+from pathlib import Path
+from typing import Any, Literal
+
+from docmind_assets.archive.archive import Archive
+from docmind_assets.archive.filters import DocumentFilter
+from docmind_assets.archive.rows import fetch_column, fetch_rows
+from docmind_assets.archive.sources import path_text
+from docmind_assets.errors import NotFoundError
+from docmind_assets.model.record import Record
+from docmind_assets.model.values import Concern
+from docmind_assets.text.periods import notice_deadline
+
+SortKey = Literal["issue_date", "due_date", "amount", "title", "correspondent_name", "document_type", "confidence"]
+
+PAGE_SIZE = 1000
+SHORTEST_ID_PREFIX = 4
+MATCHES_LISTED = 10
+
+
+def list_ids(
+    archive: Archive,
+    selection: DocumentFilter,
+    *,
+    sort: SortKey = "issue_date",
+    descending: bool = True,
+    limit: int | None = None,
+    offset: int = 0,
+) -> list[str]:
+    condition, parameters = selection.where()
+    order = f'"{sort}" {"DESC" if descending else "ASC"} NULLS LAST, id'
+    window = f"{'' if limit is None else f'LIMIT {limit:d}'} OFFSET {offset:d}"
+    with archive.reading() as connection:
+        query = f"SELECT id FROM all_documents WHERE {condition} ORDER BY {order} {window}"
+        return fetch_column(connection, query, parameters)
+
+
+def count_records(archive: Archive, selection: DocumentFilter) -> int:
+    condition, parameters = selection.where()
+    with archive.reading() as connection:
+        return int(fetch_column(connection, f"SELECT count(*) FROM all_documents WHERE {condition}", parameters)[0])
+
+
+def list_tags(archive: Archive) -> dict[str, int]:
+    """Each tag with its number of documents, the commonest first."""
+    query = "SELECT tag, count(*) FROM (SELECT unnest(tags) AS tag FROM records) GROUP BY tag ORDER BY 2 DESC, tag"
+    with archive.reading() as connection:
+        return dict(connection.execute(query).fetchall())
+
+
+def iter_records(archive: Archive, ids: Sequence[str]) -> Iterator[Record]:
+    """A page at a time, so that a long export neither fills memory nor keeps others waiting."""
+    for start in range(0, len(ids), PAGE_SIZE):
+        yield from get_records(archive, ids[start : start + PAGE_SIZE])
+
+
+def get_record(archive: Archive, document_id: str) -> Record:
+    for record in get_records(archive, [document_id]):
+        return record
+    raise NotFoundError(f"The archive has no record of document {document_id[:12]}.")
+
+
+def get_records(archive: Archive, ids: Sequence[str]) -> list[Record]:
+    """In the order of `ids`, without those that have no record."""
+    wanted = {"ids": list(ids)}
+    is_wanted = "IN (SELECT unnest($ids::VARCHAR[]))"
+    with archive.reading() as connection:
+        stored = connection.execute(f"SELECT document_id, record FROM records WHERE document_id {is_wanted}", wanted)
+        records = dict(stored.fetchall())
+        links = fetch_rows(
+            connection,
+            f"""SELECT id, review_reasons, duplicate_of, superseded_by, paid, paths, attached_to
+            FROM all_documents JOIN (
+                SELECT document_id AS id, list(path ORDER BY mail_id IS NOT NULL, path) AS paths,
+                    min(mail_id) AS attached_to
+                FROM document_paths WHERE document_id {is_wanted} GROUP BY ALL
+            ) USING (id) WHERE id {is_wanted}""",
+            wanted,
+        )
+    linked = {row["id"]: _with_links(Record.model_validate_json(records[row["id"]]), row) for row in links}
+    return [linked[document_id] for document_id in ids if document_id in linked]
+
+
+def _with_links(record: Record, links: dict[str, Any]) -> Record:
+    """Adds what is not stored in a record because it changes with other documents or with the day."""
+    record = record.model_copy(update=links)
+    intelligence = record.metadata.intelligence
+    if intelligence.validation and "possible_duplicate" in record.review_reasons:
+        message = "This looks like a second copy of another document, and is left out of totals."
+        intelligence.validation.concerns.append(
+            Concern(code="possible_duplicate", message=message, field="duplicate_of")
+        )
+    if record.notice_deadline is None and intelligence.extraction and intelligence.extraction.terms:
+        record.notice_deadline = notice_deadline(intelligence.extraction.terms, record.expiry_date, date.today())
+    return record
+
+
+def find_document(archive: Archive, name: str) -> str:
+    """The id of the one document with this path, file name or id prefix."""
+    parameters = {"name": path_text(name), "path": path_text(Path(name).expanduser().resolve()), "separator": os.sep}
+    query = f"""
+        SELECT document_id, min(path) AS path, min(CASE
+            WHEN document_id = $name THEN 0
+            WHEN path = $path THEN 1
+            WHEN ends_with(path, $separator || $name) THEN 2
+            WHEN ends_with(lower(path), $separator || lower($name)) THEN 3
+            WHEN length($name) >= {SHORTEST_ID_PREFIX} AND starts_with(document_id, lower($name)) THEN 4
+        END) AS closeness
+        FROM document_paths GROUP BY document_id HAVING closeness IS NOT NULL ORDER BY closeness, path"""
+    with archive.reading() as connection:
+        matches = fetch_rows(connection, query, parameters)
+        matches = [match for match in matches if match["closeness"] == matches[0]["closeness"]]
+        if len(matches) > 1 and matches[0]["closeness"] < 4:
+            # A path that has held several documents means the one that it holds now.
+            current = "SELECT content_id FROM sources WHERE path IN (SELECT unnest(?))"
+            holds = fetch_column(connection, current, [[match["path"] for match in matches]])
+            if len({match["path"] for match in matches}) == 1 and holds:
+                return str(holds[0])
+    if not matches:
+        raise NotFoundError(f"No document matches {name!r}. Give an id, a path or a file name from `docmind list`.")
+    if len(matches) > 1:
+        listed = "".join(f"\n  {match['document_id'][:12]}  {match['path']}" for match in matches[:MATCHES_LISTED])
+        raise NotFoundError(f"{name!r} matches {len(matches)} documents. Give one of these ids:{listed}")
+    return str(matches[0]["document_id"])

@@ -1,0 +1,99 @@
+"""Which files were seen, and which documents they hold."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+
+from docmind_assets.archive.archive import Archive
+from docmind_assets.archive.projections import record_row
+from docmind_assets.archive.rows import fetch_column, insert_rows, replace_rows
+from docmind_assets.model.record import Record
+from resources.database import Connection
+
+
+@dataclass(frozen=True)
+class Arrival:
+    """Bytes that came in under a name: from a folder, as an upload, or attached to a mail."""
+
+    document_id: str
+    path: str
+    size: int
+    signature: str | None = None  # of the file on disk
+    mail_id: str | None = None
+    refusal: str | None = None  # why the file was not even copied
+
+
+def path_text(path: Path | str) -> str:
+    """A file name need not be valid UTF-8, and text in DuckDB must be."""
+    return os.fsencode(path).decode("utf-8", "backslashreplace")
+
+
+def now() -> datetime:
+    return datetime.now(UTC).replace(tzinfo=None)
+
+
+def known_signatures(archive: Archive, root: Path) -> dict[str, str]:
+    with archive.reading() as connection:
+        query = "SELECT path, signature FROM sources WHERE starts_with(path, ?)"
+        return dict(connection.execute(query, [path_text(root)]).fetchall())
+
+
+def removed_ids(archive: Archive) -> set[str]:
+    with archive.reading() as connection:
+        return set(fetch_column(connection, "SELECT content_id FROM removed"))
+
+
+def register(archive: Archive, arrivals: Sequence[Arrival]) -> list[str]:
+    """Returns the ids that are new to the archive."""
+    if not arrivals:
+        return []
+    with archive.writing() as connection:
+        removed = removed_ids(archive)
+        _note_sources(connection, [arrival for arrival in arrivals if arrival.signature], removed)
+        kept = [arrival for arrival in arrivals if arrival.document_id not in removed]
+        _note_paths(connection, kept)
+        refused = [Record(id=one.document_id, status="quarantined", error=one.refusal) for one in kept if one.refusal]
+        replace_rows(connection, "records", [record_row(record) for record in refused])
+        return _enqueue(connection, [arrival for arrival in kept if not arrival.refusal])
+
+
+def _note_sources(connection: Connection, arrivals: list[Arrival], removed: set[str]) -> None:
+    if not arrivals:
+        return
+    query = "SELECT path, content_id FROM sources WHERE path IN (SELECT unnest(?))"
+    held_before = dict(connection.execute(query, [[arrival.path for arrival in arrivals]]).fetchall())
+    for arrival in arrivals:
+        old, new = held_before.get(arrival.path, arrival.document_id), arrival.document_id
+        if old != new and not {old, new} & removed:
+            # A file may be changed back, which makes its first version the latest again.
+            connection.execute("DELETE FROM replacements WHERE document_id = ?", [new])
+            connection.execute("INSERT INTO replacements VALUES (?, ?, NULL)", [old, new])
+            connection.execute("UPDATE progress SET comparison = NULL WHERE document_id IN (?, ?)", [old, new])
+    rows = [{"path": one.path, "signature": one.signature, "content_id": one.document_id} for one in arrivals]
+    replace_rows(connection, "sources", rows, key="path")
+
+
+def _note_paths(connection: Connection, arrivals: list[Arrival]) -> None:
+    connection.execute(
+        """INSERT INTO document_paths
+        SELECT DISTINCT * FROM (
+            SELECT unnest(?::VARCHAR[]) AS document_id, unnest(?::VARCHAR[]) AS path, unnest(?::VARCHAR[]) AS mail_id
+        ) ANTI JOIN document_paths USING (document_id, path)""",
+        [[getattr(arrival, name) for arrival in arrivals] for name in ("document_id", "path", "mail_id")],
+    )
+
+
+def _enqueue(connection: Connection, arrivals: list[Arrival]) -> list[str]:
+    ids = [arrival.document_id for arrival in arrivals] + [arrival.mail_id for arrival in arrivals if arrival.mail_id]
+    query = "SELECT document_id, ingested_at FROM progress WHERE document_id IN (SELECT unnest(?::VARCHAR[]))"
+    known = dict(connection.execute(query, [ids]).fetchall())
+    new = {arrival.document_id: arrival for arrival in arrivals if arrival.document_id not in known}
+    # An attachment belongs to its mail's month, so that one run finishes both.
+    rows = [
+        {"document_id": document_id, "ingested_at": known.get(arrival.mail_id) or now(), "size": arrival.size}
+        for document_id, arrival in new.items()
+    ]
+    insert_rows(connection, "progress", rows)
+    return list(new)

@@ -1,0 +1,100 @@
+"""Executors whose tasks may crash or hang without taking other tasks along."""
+
+import multiprocessing
+import os
+import queue
+import signal
+import threading
+from collections.abc import Callable
+from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from typing import Any, TypeVar
+
+import psutil
+
+Result = TypeVar("Result")
+
+BYTES_PER_WORKER = 1 << 30
+
+
+class WorkerLostError(Exception):
+    """The process that ran a task crashed, or was stopped for taking too long."""
+
+
+def default_worker_count() -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return max(1, min(cores, int(psutil.virtual_memory().total) // BYTES_PER_WORKER - 1))
+
+
+def _become_worker() -> None:
+    # The parent decides what Ctrl-C means, and one core each leaves nothing for a library's own threads.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+
+
+def _exit_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+class Worker:
+    """One process, replaced when it is lost."""
+
+    def __init__(self, warm_up: Callable[[], object]) -> None:
+        self._warm_up = warm_up
+        self._is_stopped = False
+        self._start()
+
+    def run(self, timeout: float, task: Callable[..., Result], *args: Any, **kwargs: Any) -> Result:
+        try:
+            self._ready.result()
+            return self._pool.submit(task, *args, **kwargs).result(timeout)
+        except (BrokenProcessPool, TimeoutError) as error:
+            self._kill()
+            if not self._is_stopped:
+                self._start()
+            cause = f"took longer than {timeout:g} seconds" if isinstance(error, TimeoutError) else "crashed"
+            raise WorkerLostError(cause) from None
+
+    def stop(self) -> None:
+        self._is_stopped = True
+        self._kill()
+
+    def _start(self) -> None:
+        self._pool = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _become_worker)
+        self._ready = self._pool.submit(self._warm_up)
+
+    def _kill(self) -> None:
+        # `kill_workers` does this from Python 3.14 on.
+        for process in list((self._pool._processes or {}).values()):
+            process.kill()
+        self._pool.shutdown(cancel_futures=True)
+
+
+class LocalWorkers(Executor):
+    """A pool of one process for each worker: a shared pool breaks on one crash and cannot stop one hung task."""
+
+    def __init__(self, count: int, timeout: float, warm_up: Callable[[], object]) -> None:
+        self._timeout = timeout
+        self._workers = [Worker(warm_up) for _ in range(count)]
+        self._idle: queue.LifoQueue[Worker] = queue.LifoQueue()
+        for worker in self._workers:
+            self._idle.put(worker)
+        self._threads = ThreadPoolExecutor(count)
+
+    def submit(self, fn: Callable[..., Result], /, *args: Any, **kwargs: Any) -> Future[Result]:
+        return self._threads.submit(self._run, fn, *args, **kwargs)
+
+    def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
+        self._threads.shutdown(wait=wait and not cancel_futures, cancel_futures=cancel_futures)
+        for worker in self._workers:
+            worker.stop()
+
+    def _run(self, task: Callable[..., Result], *args: Any, **kwargs: Any) -> Result:
+        worker = self._idle.get()
+        try:
+            return worker.run(self._timeout, task, *args, **kwargs)
+        finally:
+            self._idle.put(worker)
