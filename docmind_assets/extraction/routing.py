@@ -1,0 +1,88 @@
+"""Decides a document's type, subtype and language, with a linear model over titles, phrases and shape."""
+
+import json
+import math
+from functools import cache
+from importlib.resources import files
+
+from docmind_assets.extraction.routing_cues import Kind
+from docmind_assets.extraction.routing_features import Observations, observe
+from docmind_assets.extraction.routing_subtypes import find_kind, is_covering_mail, overruling_title
+from docmind_assets.model.pages import ParsedDocument
+from docmind_assets.model.registry import REGISTRY, DocumentType
+from docmind_assets.model.results import Routing
+from docmind_assets.text.language import detect_language
+
+WEIGHTS_FILE = "routing_weights.json"
+
+_HIGHEST_CONFIDENCE = 0.99
+_COVERING_MAIL_CONFIDENCE = 0.9
+_LEAST_ALTERNATIVE = 0.02
+_MOST_PHRASES_IN_A_HINT = 4
+
+Weights = dict[str, list[float]]  # for each feature, what it adds to each type of the registry in turn
+
+
+def route(parsed: ParsedDocument) -> Routing:
+    seen = observe(parsed)
+    chances = type_chances(seen.features, _weights())
+    likeliest = max(chances, key=chances.__getitem__)
+    if parsed.embedded_invoice:
+        kind, confidence = Kind("invoice", parsed.embedded_invoice.subtype), 1.0
+        hints, chances = ["It holds an electronic invoice."], {}
+    elif not seen.words:
+        kind, confidence = Kind("generic_letter", None), 0.0
+        hints, chances = ["It has no text that tells its type."], {}
+    elif is_covering_mail(parsed, seen):
+        kind, confidence = Kind("generic_letter", "covering_mail"), _COVERING_MAIL_CONFIDENCE
+        hints = ["It is a short mail whose attachment is the document."]
+    elif title := overruling_title(likeliest, seen):
+        kind, confidence = title.kind, min(0.65 + 0.4 * title.strength, _HIGHEST_CONFIDENCE)
+        hints = [f'It is headed "{title.text}".']
+    else:
+        kind, confidence = find_kind(likeliest, seen), min(chances[likeliest], _HIGHEST_CONFIDENCE)
+        hints = _hints(likeliest, seen)
+    return Routing(
+        document_type=kind.document_type,
+        subtype=kind.subtype,
+        confidence=round(confidence, 3),
+        reasoning_hints=hints,
+        alternatives=_alternatives(chances, kind.document_type, 1 - confidence),
+        language=detect_language(seen.words) or parsed.provider_language,
+    )
+
+
+def type_chances(features: dict[str, float], weights: Weights) -> dict[DocumentType, float]:
+    scores = [0.0] * len(REGISTRY)
+    for name, value in features.items():
+        if value and name in weights:
+            scores = [score + value * weight for score, weight in zip(scores, weights[name], strict=True)]
+    odds = [math.exp(score) for score in scores]
+    total = sum(odds)
+    return {name: odd / total for name, odd in zip(REGISTRY, odds, strict=True)}
+
+
+@cache
+def _weights() -> Weights:
+    weights: Weights = json.loads((files(__package__) / WEIGHTS_FILE).read_bytes())
+    return weights
+
+
+def _alternatives(chances: dict[DocumentType, float], chosen: DocumentType, doubt: float) -> dict[DocumentType, float]:
+    """The other types share the doubt that remains, likeliest first."""
+    others = {name: chance for name, chance in chances.items() if name != chosen}
+    scale = doubt / (sum(others.values()) or 1)
+    ranked = sorted(others, key=others.__getitem__, reverse=True)
+    return {name: round(others[name] * scale, 3) for name in ranked if others[name] * scale >= _LEAST_ALTERNATIVE}
+
+
+def _hints(document_type: DocumentType, seen: Observations) -> list[str]:
+    hints = [f'It is headed "{title.text}".' for title in seen.titles if title.kind.document_type == document_type][:1]
+    phrases = [
+        phrase for grade in ("strong", "weak") for phrase in sorted(seen.phrases.get(f"{document_type}.{grade}", ()))
+    ]
+    if phrases:
+        hints.append("It says " + ", ".join(f'"{phrase}"' for phrase in phrases[:_MOST_PHRASES_IN_A_HINT]) + ".")
+    if document_type == "receipt" and seen.features["shape.narrow"]:
+        hints.append("It is narrow like a till slip.")
+    return hints or ["Nothing in it points clearly to one type."]

@@ -1,0 +1,60 @@
+"""The phrases that tell document types apart: one file for each language, all read together."""
+
+import tomllib
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache
+from importlib.resources import files
+from typing import Any, NamedTuple
+
+from docmind_assets.model.registry import REGISTRY, DocumentType
+from docmind_assets.text.phrase_index import PhraseIndex, fold_words, spellings, split_phrases
+
+
+class Kind(NamedTuple):
+    document_type: DocumentType
+    subtype: str | None
+
+
+class Cues(NamedTuple):
+    phrases: PhraseIndex[str]  # labelled "invoice.strong", "invoice.weak" or "sign.reminder"
+    titles: dict[tuple[str, ...], Kind]
+    title_endings: dict[str, Kind]  # the last part of a compound, longest first
+    fillers: frozenset[str]
+    labels: frozenset[str]
+    connectors: frozenset[str]
+    salutations: tuple[str, ...]
+
+
+@cache
+def load_cues() -> Cues:
+    paths = sorted((path for path in files(__package__).iterdir() if path.name.endswith(".toml")), key=str)
+    languages = [tomllib.loads(path.read_text(encoding="utf-8")) for path in paths]
+    titles = [title for language in languages for title in _titles(language)]
+    endings = {words[0]: kind for phrase, kind in titles if phrase.startswith("*") for words in spellings(phrase)}
+    heading_words = defaultdict(list)
+    for language in languages:
+        for role, listing in language["headings"].items():
+            heading_words[role] += [" ".join(fold_words(phrase)) for phrase in split_phrases(listing)]
+    return Cues(
+        phrases=PhraseIndex(entry for language in languages for entry in _phrases(language)),
+        titles={words: kind for phrase, kind in titles for words in spellings(phrase)},
+        title_endings=dict(sorted(endings.items(), key=lambda ending: -len(ending[0]))),
+        fillers=frozenset(heading_words["fillers"]),
+        labels=frozenset(heading_words["labels"]),
+        connectors=frozenset(heading_words["connectors"]),
+        salutations=tuple(f"{salutation} " for salutation in heading_words["salutations"]),
+    )
+
+
+def _phrases(language: dict[str, Any]) -> Iterator[tuple[str, str]]:
+    listings = {f"{name}.{grade}": language[name][grade] for name in REGISTRY for grade in ("strong", "weak")}
+    listings |= {f"sign.{subtype}": listing for subtype, listing in language["signs"].items()}
+    return ((phrase, label) for label, listing in listings.items() for phrase in split_phrases(listing))
+
+
+def _titles(language: dict[str, Any]) -> Iterator[tuple[str, Kind]]:
+    for name in REGISTRY:
+        for subtype, listing in language[name]["titles"].items():
+            kind = Kind(name, None if subtype == "plain" else subtype)
+            yield from ((phrase, kind) for phrase in split_phrases(listing))

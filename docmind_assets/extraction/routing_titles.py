@@ -1,0 +1,99 @@
+"""Finds the headings in which a document says what it is: "Invoice no. 2041", but not "Invoice date"."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from docmind_assets.extraction.routing_cues import Kind, load_cues
+from docmind_assets.model.pages import Line, Page, ParsedDocument
+from docmind_assets.text.phrase_index import fold_words
+
+_MOST_LINES = 60
+_MOST_CHARACTERS = 90
+_MOST_TITLE_WORDS = 5
+_MOST_QUALIFIERS = 6
+_FEWEST_LINES_OF_A_FIRST_PAGE = 4
+
+
+class Title(NamedTuple):
+    text: str
+    kind: Kind
+    strength: float  # up to 1, for a large heading that holds the title alone
+
+
+def first_page(parsed: ParsedDocument) -> Page | None:
+    """The page that opens the document, past a blank sheet or a filing stamp."""
+    filled = [page for page in parsed.pages[:3] if page.lines]
+    full = (page for page in filled if len(page.lines) >= _FEWEST_LINES_OF_A_FIRST_PAGE)
+    return next(full, filled[0] if filled else None)
+
+
+def body_size(page: Page) -> float:
+    return sorted(line.size for line in page.lines)[len(page.lines) // 2] or 1
+
+
+def find_titles(parsed: ParsedDocument) -> list[Title]:
+    """Strongest first."""
+    titles = []
+    if parsed.mail and parsed.mail.subject and (match := _match_title(parsed.mail.subject[:_MOST_CHARACTERS])):
+        titles.append(Title(parsed.mail.subject, match[0], 0.9 * match[1]))
+    if page := first_page(parsed):
+        titles += _page_titles(page)
+    return sorted(titles, key=lambda title: -title.strength)
+
+
+def _page_titles(page: Page) -> Iterator[Title]:
+    size = body_size(page)
+    for index, line in enumerate(page.lines):
+        is_candidate = len(line.text) <= _MOST_CHARACTERS and (index < _MOST_LINES or line.size > 1.3 * size)
+        if is_candidate and (match := _match_title(line.text)):
+            yield Title(line.text, match[0], match[1] * _prominence(page, index, size))
+
+
+def _prominence(page: Page, index: int, size: float) -> float:
+    line = page.lines[index]
+    largeness = min(max(line.size / size - 1.1, 0) / 0.4, 1)
+    prominence = 0.55 + 0.3 * largeness + 0.15 * (line.is_bold or line.text.isupper())
+    if not largeness and _is_label_in_row(line, page.lines[index + 1 : index + 2]):
+        prominence *= 0.6
+    return prominence * (1 if line.box[1] < page.height / 2 or index < 12 else 0.6)
+
+
+def _is_label_in_row(line: Line, following: list[Line]) -> bool:
+    return ":" in line.text or any(other.row == line.row and other.text[-1:].isdigit() for other in following)
+
+
+@lru_cache(maxsize=4096)  # labels and letterheads recur from one document to the next
+def _match_title(text: str) -> tuple[Kind, float] | None:
+    """The kind that `text` names, and how surely the text is a title rather than a mention."""
+    cues = load_cues()
+    words = fold_words(text)
+    found = _longest_title(words)
+    if found is None:
+        return None
+    start, end, kind = found
+    before, after = (
+        [word for word in side if word.isalpha() and len(word) > 1 and word not in cues.fillers]
+        for side in (words[:start], words[end:])
+    )
+    if cues.labels.intersection(before[-1:] + after[:1]) or len(before) > _MOST_QUALIFIERS:
+        return None
+    if not before and not after:
+        return kind, 1.0
+    if not before:
+        return kind, 0.85 if after[0] in cues.connectors or len(after) <= 2 else 0.6
+    is_sentence = text.endswith(".") or text[0].islower()
+    return None if is_sentence else (kind, 0.4 if after else 0.75)
+
+
+def _longest_title(words: list[str]) -> tuple[int, int, Kind] | None:
+    """The first title in `words`, at its longest: "Reminder for invoice 7" is a reminder."""
+    cues = load_cues()
+    endings = tuple(cues.title_endings)
+    for start, word in enumerate(words):
+        for end in range(min(start + _MOST_TITLE_WORDS, len(words)), start, -1):
+            if kind := cues.titles.get(tuple(words[start:end])):
+                return start, end, kind
+        if word.endswith(endings):
+            return start, start + 1, next(kind for ending, kind in cues.title_endings.items() if word.endswith(ending))
+    return None

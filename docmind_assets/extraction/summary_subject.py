@@ -1,0 +1,60 @@
+"""Finds the subject line or heading that says what a document is about."""
+
+import re
+from string import capwords
+
+from docmind_assets.extraction.routing_cues import load_cues
+from docmind_assets.extraction.routing_titles import body_size, find_titles, first_page
+from docmind_assets.model.pages import Page, ParsedDocument
+from docmind_assets.model.results import Routing
+from docmind_assets.text.phrase_index import fold_words
+
+_SUBJECT_LABEL = re.compile(r"(?:(?:re|fwd?|aw|wg|subject|betreff|betr\.?|objet|betreft|asunto|oggetto) ?: ?)+", re.I)
+_SHORT_WORD = re.compile(r"(?<= )(?:And|Of|For|The|To|On|In|Und|Für|Zum|Zur|Über|Der|De|Du|Di)(?= )")
+_ABBREVIATION = re.compile(r"\b(?:Nda|Vat|Llc|Gmbh|Ii|Iii|[A-Z][a-z]*-?\d\S*)(?!\w)")
+_TRAILING_NUMBER = re.compile(r"\s*(?:\b(?:no|nr|number|nummer)\b|n°|#).*", re.I)
+_HEADED_TYPES = ("contract", "tax_document", "insurance_document", "utility_bill")
+_LEAST_TITLE_STRENGTH = 0.4
+_LINES_ABOVE_THE_BODY = 50
+_LONGEST_SUBJECT = 100
+
+
+def find_subject(parsed: ParsedDocument, routing: Routing) -> str | None:
+    if routing.document_type in _HEADED_TYPES:
+        return _own_heading(parsed, routing)
+    if parsed.mail:
+        return _tidy(parsed.mail.subject or "")
+    page = first_page(parsed) if routing.document_type == "generic_letter" else None
+    return _tidy(_letter_subject(page)) if page else None
+
+
+def _own_heading(parsed: ParsedDocument, routing: Routing) -> str | None:
+    for title in find_titles(parsed):
+        if title.kind.document_type == routing.document_type and title.strength >= _LEAST_TITLE_STRENGTH:
+            return _tidy(_TRAILING_NUMBER.sub("", title.text).rstrip("-"))
+    return None
+
+
+def _letter_subject(page: Page) -> str:
+    """A line labelled as the subject, or the one that stands out next to the salutation."""
+    lines = page.lines[:_LINES_ABOVE_THE_BODY]
+    for index, line in enumerate(lines):
+        if _SUBJECT_LABEL.match(line.text):
+            beside = [other.text for other in lines[index + 1 : index + 2] if other.row == line.row]
+            return " ".join([line.text, *beside])
+    salutations, size = load_cues().salutations, body_size(page)
+    for index, line in enumerate(lines):
+        if f"{' '.join(fold_words(line.text))} ".startswith(salutations):
+            neighbours = lines[max(index - 1, 0) : index] + lines[index + 1 : index + 2]
+            return next((other.text for other in neighbours if other.is_bold or other.size > 1.15 * size), "")
+    return ""
+
+
+def _tidy(text: str) -> str | None:
+    label = _SUBJECT_LABEL.match(text)
+    text = " ".join(text[label.end() if label else 0 :].split()).strip(" .,:;*#=_")
+    if text.isupper():
+        text = "-".join(capwords(part) for part in text.split("-"))
+        text = _SHORT_WORD.sub(lambda word: word[0].lower(), text)
+        text = _ABBREVIATION.sub(lambda word: word[0].upper(), text)
+    return (text[: _LONGEST_SUBJECT - 1] + "…" if len(text) > _LONGEST_SUBJECT else text) or None
