@@ -1,0 +1,80 @@
+"""What is sent to a provider, where to, and what comes back."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal, Protocol
+from urllib.parse import urlsplit
+
+ProviderName = Literal["mistral", "gemini", "openai"]
+
+VENDOR_ADDRESSES: dict[ProviderName, str] = {
+    "mistral": "https://api.mistral.ai",
+    "gemini": "https://generativelanguage.googleapis.com",
+    "openai": "https://api.openai.com/v1",
+}
+KEY_VARIABLES: dict[ProviderName, tuple[str, ...]] = {
+    "mistral": ("MISTRAL_API_KEY",),
+    "gemini": ("GEMINI_API_KEY", "GOOGLE_API_KEY"),
+    "openai": ("OPENAI_API_KEY",),
+}
+# Room for a reasoning model's thinking, which counts as output. The schemas keep the replies themselves short.
+MAX_OUTPUT_TOKENS = 4096
+
+
+def is_vendor_address(provider: ProviderName, base_url: str) -> bool:
+    given, own = urlsplit(base_url), urlsplit(VENDOR_ADDRESSES[provider])
+    return (given.scheme, given.netloc.lower()) == (own.scheme, own.netloc)
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    """One model at one address."""
+
+    provider: ProviderName
+    model: str
+    base_url: str = field(repr=False)  # may hold a password
+    api_key: str | None = field(default=None, repr=False)
+    timeout: float = 60
+
+    @property
+    def is_vendor(self) -> bool:
+        return is_vendor_address(self.provider, self.base_url)
+
+    @property
+    def address(self) -> str:
+        """The address as it may be shown."""
+        parts = urlsplit(self.base_url)
+        return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
+
+    @property
+    def key_or_placeholder(self) -> str:
+        """Given no key, each SDK takes the vendor's from the environment, whatever the address."""
+        return self.api_key or "no-key"
+
+
+@dataclass(frozen=True)
+class Prompt:
+    name: str
+    instructions: str
+    content: str
+    schema: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Reply:
+    text: str
+    input_tokens: int = 0
+    output_tokens: int = 0
+    ending: Literal["complete", "cut off", "refused"] = "complete"
+
+
+class ChatClient(Protocol):
+    def complete(self, prompt: Prompt) -> Reply:
+        """Make one attempt, and raise `ProviderError` if it brings no reply."""
+
+
+class ReplyStore(Protocol):
+    """Where the replies about one document are kept."""
+
+    def get(self, name: str) -> bytes | None: ...
+
+    def put(self, name: str, data: bytes) -> None: ...

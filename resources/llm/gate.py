@@ -1,0 +1,103 @@
+"""The way to one provider: a limit on concurrent calls, bounded retries, and giving up on it once."""
+
+import logging
+import random
+import threading
+import time
+from collections.abc import Callable
+from typing import TypeVar
+
+from resources.llm.calls import Endpoint
+from resources.llm.faults import ProviderDownError, ProviderError, TooLongError, TransientError, UnreachableError
+
+logger = logging.getLogger(__name__)
+
+Result = TypeVar("Result")
+
+FIRST_BACKOFF_SECONDS = 0.5
+LONGEST_WAIT_SECONDS = 60
+# One failed call may be the document's fault; two in a row are the provider's.
+FAILURES_UNTIL_DOWN = 2
+
+
+class Gate:
+    """Thread-safe. Until the provider has answered once, calls pass singly, so a bad key costs one request."""
+
+    def __init__(self, endpoint: Endpoint, *, concurrency: int, retries: int) -> None:
+        self._endpoint = endpoint
+        self._concurrency = concurrency
+        self._retries = retries
+        self._changed = threading.Condition()
+        self._free_slots = 1
+        self._has_answered = False
+        self._failures_in_a_row = 0
+        self._paused_until = 0.0
+        self._down_reason: str | None = None
+
+    def call(self, attempt: Callable[[], Result]) -> Result:
+        with self._changed:
+            self._changed.wait_for(lambda: self._free_slots > 0)
+            self._free_slots -= 1
+        try:
+            result = self._retry(attempt)
+        except ProviderError as fault:
+            self._note_failure(fault)
+            raise
+        else:
+            self._note_answer()
+            return result
+        finally:
+            with self._changed:
+                self._free_slots += 1
+                self._changed.notify_all()
+
+    def _retry(self, attempt: Callable[[], Result]) -> Result:
+        retries_made = 0
+        while True:
+            self._wait_out_pause()
+            try:
+                return attempt()
+            except TransientError as fault:
+                if fault.retry_after is not None:
+                    self._pause_all_calls(fault, fault.retry_after)
+                if retries_made == self._retries:
+                    raise
+                if fault.retry_after is None:
+                    backoff = FIRST_BACKOFF_SECONDS * 2**retries_made * random.uniform(0.75, 1.25)
+                    time.sleep(min(backoff, LONGEST_WAIT_SECONDS))
+                retries_made += 1
+
+    def _pause_all_calls(self, fault: TransientError, seconds: float) -> None:
+        if seconds > LONGEST_WAIT_SECONDS:
+            raise ProviderDownError(f"{fault}; it asks for a pause of {seconds:.0f} s") from None
+        with self._changed:
+            self._paused_until = max(self._paused_until, time.monotonic() + seconds)
+
+    def _wait_out_pause(self) -> None:
+        while self._down_reason is None and (remaining := self._paused_until - time.monotonic()) > 0:
+            time.sleep(remaining)
+        if self._down_reason is not None:
+            raise ProviderDownError(self._down_reason)
+
+    def _note_answer(self) -> None:
+        with self._changed:
+            self._failures_in_a_row = 0
+            if not self._has_answered:
+                self._has_answered = True
+                self._free_slots += self._concurrency - 1
+
+    def _note_failure(self, fault: ProviderError) -> None:
+        with self._changed:
+            if self._down_reason is not None or isinstance(fault, TooLongError):
+                return
+            self._failures_in_a_row += 1
+            is_conclusive = isinstance(fault, ProviderDownError | UnreachableError)
+            if is_conclusive or self._failures_in_a_row >= FAILURES_UNTIL_DOWN:
+                self._down_reason = str(fault)
+                logger.warning(
+                    "%s (%s at %s) is left out for the rest of this run: %s",
+                    self._endpoint.provider,
+                    self._endpoint.model,
+                    self._endpoint.address,
+                    fault,
+                )

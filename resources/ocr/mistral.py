@@ -1,0 +1,81 @@
+"""Mistral's OCR: a PDF or an image in, Markdown for each page out."""
+
+import threading
+from base64 import b64encode
+from typing import TYPE_CHECKING
+
+from pydantic import BaseModel, ValidationError
+
+from resources.llm.calls import Endpoint, Prompt, ReplyStore
+from resources.llm.faults import TooLongError
+from resources.llm.gate import Gate
+from resources.llm.service import stored_name
+
+if TYPE_CHECKING:
+    from mistralai.client import Mistral
+
+MAX_FILE_BYTES = 50_000_000
+
+
+class OcrReply(BaseModel):
+    pages: list[str]
+    annotation: str | None = None  # JSON, not yet validated
+
+
+class MistralOcr:
+    """Thread-safe. Make one for each run: it remembers that the provider is down."""
+
+    def __init__(self, endpoint: Endpoint, *, concurrency: int, retries: int) -> None:
+        self.endpoint = endpoint
+        self._gate = Gate(endpoint, concurrency=concurrency, retries=retries)
+        self._sdk: Mistral | None = None
+        self._lock = threading.Lock()
+        self._pages_read = 0
+
+    def read(
+        self, data: bytes, media_type: str, annotation: Prompt | None = None, store: ReplyStore | None = None
+    ) -> OcrReply:
+        """The stored reply or a new one. Raises `ProviderError`."""
+        name = stored_name("ocr", annotation.name if annotation else "", self.endpoint)
+        if store is not None and (reply := _load(store, name)):
+            return reply
+        if len(data) > MAX_FILE_BYTES:
+            raise TooLongError(f"the file is over the provider's limit of {MAX_FILE_BYTES // 10**6} MB")
+        reply = self._gate.call(lambda: self._process(data, media_type, annotation))
+        with self._lock:
+            self._pages_read += len(reply.pages)
+        if store is not None:
+            store.put(name, reply.model_dump_json().encode())
+        return reply
+
+    def usage(self) -> dict[str, int]:
+        return {"mistral_ocr_pages": self._pages_read}
+
+    def _process(self, data: bytes, media_type: str, annotation: Prompt | None) -> OcrReply:
+        from mistralai.client import models
+        from mistralai.client.types import UNSET
+
+        from resources.llm.mistral import connect, response_format, translating_errors
+
+        self._sdk = self._sdk or connect(self.endpoint)
+        # Sent inline, since an uploaded file would stay in the account.
+        url = f"data:{media_type};base64,{b64encode(data).decode()}"
+        is_image = media_type.startswith("image/")
+        with translating_errors():
+            response = self._sdk.ocr.process(
+                model=self.endpoint.model,
+                document=models.ImageURLChunk(image_url=url) if is_image else models.DocumentURLChunk(document_url=url),
+                document_annotation_format=response_format(annotation) if annotation else UNSET,
+                document_annotation_prompt=annotation.instructions if annotation else UNSET,
+                include_image_base64=False,
+                include_blocks=False,
+            )
+        pages = [page.markdown for page in sorted(response.pages, key=lambda page: page.index)]
+        return OcrReply(pages=pages, annotation=response.document_annotation or None)
+
+
+def _load(store: ReplyStore, name: str) -> OcrReply | None:
+    try:
+        return OcrReply.model_validate_json(store.get(name) or b"")
+    except ValidationError:
+        return None
