@@ -74,7 +74,7 @@ def plain_words(text: str) -> list[str]:
 @cache
 def name_words(kind: str) -> frozenset[str]:
     """One of the lists in name_words.toml, as plain words."""
-    lists = tomllib.loads(Path(__file__).with_name("name_words.toml").read_text(encoding="utf-8"))
+    lists = tomllib.loads((Path(__file__).parent / "data" / "name_words.toml").read_text(encoding="utf-8"))
     return frozenset(plain_words(lists[kind]))
 
 

@@ -1,0 +1,1 @@
+"""When a contract starts and ends, and how to get out of it."""

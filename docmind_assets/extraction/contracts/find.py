@@ -1,0 +1,46 @@
+"""The dates and terms of a contract or an insurance policy."""
+
+from dataclasses import dataclass
+from datetime import date
+
+from docmind_assets.extraction.contracts.dates import effective_date, expiry_date, find_date_mentions
+from docmind_assets.extraction.contracts.prose import Prose
+from docmind_assets.extraction.contracts.terms import find_terms
+from docmind_assets.model.pages import ParsedDocument
+from docmind_assets.model.results import Routing
+from docmind_assets.model.terms import ContractTerms, Period
+from docmind_assets.model.values import DayOrder, FieldValue
+from docmind_assets.text.periods import last_day
+
+_POLICY_START_FROM = 0.87  # a policy's other dates say when it was issued or signed, not when it starts
+_COMPUTED = 0.85  # what remains of the start's confidence in an end worked out from it
+
+
+@dataclass(frozen=True)
+class ContractFindings:
+    fields: dict[str, FieldValue]  # issue_date (of a contract only) and expiry_date
+    terms: ContractTerms | None
+
+
+def find_contract(parsed: ParsedDocument, routing: Routing, day_order: DayOrder | None = None) -> ContractFindings:
+    prose = Prose(parsed.pages)
+    dates = find_date_mentions(prose)
+    is_contract = routing.document_type == "contract"
+    start = effective_date(prose, dates, day_order)
+    if start and not is_contract and start.confidence < _POLICY_START_FROM:
+        start = None
+    terms = find_terms(prose)
+    # A date that can be read two ways must not become a deadline.
+    terms.start_date = date.fromisoformat(start.value) if start and not start.by_day_order else None
+    end, terms.is_last_day_partial = expiry_date(dates, day_order, terms.start_date)
+    if end is None and start and terms.start_date and terms.term:
+        end = _computed_end(start, terms.term)
+    fields = {"issue_date": start if is_contract else None, "expiry_date": end}
+    return ContractFindings(
+        {name: value for name, value in fields.items() if value}, terms if terms != ContractTerms() else None
+    )
+
+
+def _computed_end(start: FieldValue, term: Period) -> FieldValue:
+    end = last_day(date.fromisoformat(start.value), term)
+    return FieldValue(value=end.isoformat(), confidence=round(start.confidence * _COMPUTED, 3), evidence=term.evidence)

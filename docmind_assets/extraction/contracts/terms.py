@@ -1,0 +1,147 @@
+"""A contract's term, its automatic renewal and its notice period."""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from docmind_assets.extraction.contracts.prose import Prose
+from docmind_assets.extraction.contracts.wording import Mention, wording
+from docmind_assets.model.terms import ContractTerms, NoticeTo, Period
+from docmind_assets.model.values import Evidence
+from docmind_assets.text.periods import NUMBER_WORDS, find_periods
+
+_MOST_CLAUSES = 400
+_SAME_SECTION = 500  # characters between a renewal clause and a notice period that belongs to it
+_NOTICE_ENDS: tuple[NoticeTo, ...] = ("term_end", "quarter_end", "year_end", "month_end", "any_day")
+
+
+class Length(NamedTuple):
+    period: Period
+    mention: Mention
+
+    def cited(self) -> Period:
+        return self.period.model_copy(update={"evidence": _clause_evidence(self.mention)})
+
+
+class Clause(NamedTuple):
+    whole: Mention
+    lengths: list[Length]
+
+
+def find_terms(prose: Prose) -> ContractTerms:
+    clauses = list(islice(_clauses(prose), _MOST_CLAUSES))
+    lengths = [length for clause in clauses for length in clause.lengths]
+    term = next((length for length in lengths if _is_term(length.mention)), None)
+    renewal = next((found for clause in clauses if (found := _renewal(clause, term))), None)
+    open_ended = next((clause.whole for clause in clauses if _is_open_ended(clause.whole)), None)
+    terms = ContractTerms(
+        term=term.cited() if term else None,
+        renewal=renewal.cited() if renewal else None,
+        renewal_limit=_renewal_limit(renewal.mention) if renewal else None,
+        open_ended=_clause_evidence(open_ended) if open_ended and not renewal else None,
+    )
+    notices = [length for length in lengths if _is_notice(length.mention)]
+    if notices:
+        notice = max(notices, key=lambda notice: _notice_rank(notice, renewal))
+        terms.notice, terms.notice_to = notice.cited(), _notice_to(notice, renewal)
+    return terms
+
+
+def _clauses(prose: Prose) -> Iterator[Clause]:
+    position = 0
+    while found := wording("about_duration").search(prose.lowered, position):
+        sentence = prose.sentence(*found.span())
+        position = sentence.end
+        lengths = [
+            Length(period, Mention(prose, start, end, sentence))
+            for start, end, period in find_periods(prose.lowered, *sentence)
+        ]
+        yield Clause(Mention(prose, *sentence, sentence), lengths)
+
+
+def _clause_evidence(mention: Mention) -> Evidence:
+    return mention.prose.evidence(*mention.sentence)
+
+
+def _is_term(mention: Mention) -> bool:
+    return (
+        (mention.follows("term_before") or mention.precedes("term_after"))
+        and mention.is_near("about_contract")
+        and not (mention.comes_after("renews") or mention.is_near("not_the_term") or _is_lead_time(mention))
+    )
+
+
+def _is_open_ended(clause: Mention) -> bool:
+    return clause.is_near("open_ended") and clause.is_near("about_contract") and not clause.is_near("not_the_term")
+
+
+def _renewal(clause: Clause, term: Length | None) -> Length | None:
+    whole = clause.whole
+    if not (whole.is_near("renews") and whole.is_near("automatic")) or whole.is_near("needs_consent"):
+        return None
+    if not whole.is_near("about_contract") and not whole.is_near("cancels"):
+        return None
+    for length in clause.lengths:
+        mention = length.mention
+        if mention.comes_after("renews") and mention.follows("renewal_before") and not _is_lead_time(mention):
+            return None if mention.comes_after("not_the_term") else length
+    if whole.is_near("open_ended") and not whole.is_near("yearly"):
+        return None
+    if whole.is_near("yearly"):
+        return Length(Period(count=1, unit="year"), whole)
+    if whole.is_near("monthly"):
+        return Length(Period(count=1, unit="month"), whole)
+    return Length(term.period, whole) if term and whole.is_near("same_length") else None
+
+
+def _renewal_limit(renewal: Mention) -> int | None:
+    found = wording("renewal_limit").search(renewal.prose.lowered, *renewal.sentence)
+    return NUMBER_WORDS[next(filter(None, found.groups()))] if found else None
+
+
+def _is_lead_time(mention: Mention) -> bool:
+    return mention.follows("notice_before") or mention.precedes("notice_after") or _is_before_end(mention)
+
+
+def _is_before_end(mention: Mention) -> bool:
+    return mention.precedes("before_end_after")
+
+
+def _is_notice(mention: Mention) -> bool:
+    return (
+        _is_lead_time(mention)
+        and mention.is_near("cancels")
+        and not mention.follows("upper_bound_before")
+        and not mention.comes_after("special_notice")
+        and (_is_before_end(mention) or not mention.is_near("special_notice"))
+        and not mention.is_near("needs_consent")
+    )
+
+
+def _stated_end(mention: Mention) -> NoticeTo | None:
+    """The first kind of end that the sentence names after the period, or failing that before it."""
+    for start, end in ((mention.end, mention.sentence.end), (mention.sentence.start, mention.start)):
+        found = [(wording(kind).search(mention.prose.lowered, start, end), kind) for kind in _NOTICE_ENDS]
+        places = [(match.start(), kind) for match, kind in found if match]
+        if places:
+            return min(places, key=lambda place: (place[1] == "any_day", place[0]))[1]
+    return None
+
+
+def _notice_to(notice: Length, renewal: Length | None) -> NoticeTo:
+    stated = _stated_end(notice.mention)
+    if stated and stated != "any_day":
+        return stated
+    stops_renewal = stated is None and _is_beside(notice, renewal)
+    return "term_end" if _is_before_end(notice.mention) or stops_renewal else "any_day"
+
+
+def _is_beside(notice: Length, renewal: Length | None) -> bool:
+    return renewal is not None and abs(notice.mention.start - renewal.mention.start) < _SAME_SECTION
+
+
+def _notice_rank(notice: Length, renewal: Length | None) -> tuple[bool, ...]:
+    """The notice that stops a renewal counts, before any other way out."""
+    ends_term = _notice_to(notice, renewal) == "term_end"
+    in_renewal_clause = renewal is not None and notice.mention.sentence == renewal.mention.sentence
+    return ends_term and in_renewal_clause, ends_term and _is_beside(notice, renewal), ends_term

@@ -1,0 +1,1 @@
+"""Who issued a document, to whom, and who the parties to a contract are."""

@@ -1,0 +1,157 @@
+"""The stretches of a page that could be the name of a firm or a person."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from docmind_assets.extraction.names.sheet import Cell, Sheet, is_address, label_of
+from docmind_assets.extraction.names.vocabulary import is_word_of, leading_phrase, words
+from docmind_assets.model.values import Evidence
+from docmind_assets.text.names import legal_form_length, name_words, plain_words
+
+_LONGEST_NAME = 9  # words
+_TOKEN = re.compile(r"\S+")
+_SEPARATOR = re.compile(
+    r" ?[·•|∙▪●] ?| [-–—/*] |[,;] ?|: ?| ?[<(](?=[^()]{0,12}[\d@]|[^ ]*@)| (?=\d)|\. (?=[A-Z][a-z]+ [a-z])"
+)
+_TRIMMED = ' ,;:*-–—_=~#"“”<>|·•®™©'
+_NOT_IN_A_NAME = re.compile(r"[@%$€£=?]|www\.|://|\d{5}|\d[.,:/]\d")
+_COPYRIGHT = re.compile(r"©\s*(?:\d{4}(?:-\d{4})?,?\s*)?")
+
+
+@dataclass(slots=True)
+class NameCandidate:
+    cell: Cell
+    text: str
+    words: list[str]
+    start: int
+    end: int
+    label: str = ""  # the kind of label before it on its own line
+    next_cell: Cell | None = None  # where a name too long for one line goes on
+
+    @property
+    def rest(self) -> str:
+        return self.cell.line.text[self.end :]
+
+    def evidence(self) -> Evidence:
+        line = self.cell.line
+        left, top, right, bottom = line.box_of(self.start, self.end)
+        if self.next_cell:
+            other = self.next_cell.line.box
+            left, right, bottom = min(left, other[0]), max(right, other[2]), other[3]
+        return Evidence(page=self.cell.sheet.page.number, box=(left, top, right, bottom), quote=self.text)
+
+
+def find_candidates(sheet: Sheet) -> Iterator[NameCandidate]:
+    for cell in sheet.cells:
+        if not words("form").issuperset(word for word in cell.words if word.isalpha()):
+            found = [one for start, label in _starts(cell) if (one := _name_at(cell, start, label))]
+            yield from (_with_next_line(one) or one for one in found)
+
+
+def has_legal_form(plain: list[str]) -> bool:
+    return legal_form_length(plain) > 0
+
+
+def _starts(cell: Cell) -> Iterator[tuple[int, str]]:
+    """Where in the line a name may start, each with the label that leads to it."""
+    text = cell.line.text
+    kind, count = label_of(cell.words)
+    before, colon, _ = text.partition(":")
+    if colon and len(before) < 40:
+        yield len(before) + 1, kind if len(plain_words(before)) <= count + 2 and kind else "other_label"
+    elif kind and (count > 1 or kind == "bystander_label") and cell.words[0] != "bank":
+        yield _after_words(text, count), kind
+    else:
+        yield 0, ""
+    if not words("issuer_lead_in").isdisjoint(cell.words):
+        for at in range(len(cell.words)):
+            if count := leading_phrase("issuer_lead_in", cell.words[at : at + 3]):
+                yield _after_words(text, at + count), "lead_in"
+    if sign := _COPYRIGHT.search(text):
+        yield sign.end(), "lead_in"
+
+
+def _after_words(text: str, count: int) -> int:
+    for token in _TOKEN.finditer(text):
+        count -= len(plain_words(token[0]))
+        if count <= 0:
+            return token.end()
+    return len(text)
+
+
+def _name_at(cell: Cell, start: int, label: str) -> NameCandidate | None:
+    line = cell.line.text
+    start = len(line) - len(line[start:].lstrip(_TRIMMED))
+    end = _name_end(line, start)
+    if label == "lead_in":
+        end = _capitalised_end(line, start, end)
+    text = line[start:end].rstrip(_TRIMMED + "!")
+    plain = cell.words if len(text) == len(line) else plain_words(text)
+    if not _could_be_name(text, plain) or (start == 0 and _is_street(cell, plain, end)):
+        return None
+    return NameCandidate(cell, text, plain, start, start + len(text), label)
+
+
+def _name_end(line: str, start: int) -> int:
+    """At the first separator, unless a legal form or a first name follows it: "Norvik, Inc.", "Brandt, Ida"."""
+    for separator in _SEPARATOR.finditer(line, start + 1):
+        following = _SEPARATOR.search(line, separator.end() + 1)
+        piece = plain_words(line[separator.end() : following.start() if following else None])
+        is_complete = has_legal_form(plain_words(line[start : separator.start()]))
+        is_form = bool(piece) and legal_form_length(["", *piece]) == len(piece)
+        goes_on = separator[0] in (", ", ",", " ") and not is_complete and len(piece) < 5 and has_legal_form(piece)
+        is_given_name = separator[0] == ", " and len(piece) == 1 and piece[0] in words("given_name")
+        if not (is_form or goes_on or (is_given_name and " " not in line[start : separator.start()])):
+            return separator.start()
+    return len(line)
+
+
+def _capitalised_end(line: str, start: int, end: int) -> int:
+    name_end = start
+    for token in _TOKEN.finditer(line, start, end):
+        if not token[0].islower():
+            name_end = token.end()
+        elif token[0] not in words("particle"):
+            break
+    is_full_stop = line[start:name_end].endswith(".") and not has_legal_form(plain_words(line[start:name_end]))
+    return name_end - is_full_stop
+
+
+def _could_be_name(text: str, plain: list[str]) -> bool:
+    if not 0 < len(plain) <= _LONGEST_NAME or _NOT_IN_A_NAME.search(text):
+        return False
+    titles, forms = name_words("titles"), name_words("legal_forms")
+    return any(
+        len(word) > 1
+        and not word.isdigit()
+        and not is_word_of("form", word)
+        and word not in titles
+        and word not in forms
+        for word in plain
+    ) and not words("country").issuperset(plain)
+
+
+def _is_street(cell: Cell, plain: list[str], end: int) -> bool:
+    if has_legal_form(plain):
+        return False
+    house_number = cell.line.text[end : end + 2]
+    return is_address(cell.line.text[: end + 2] if house_number[1:].isdigit() else cell.line.text[:end], plain)
+
+
+def _with_next_line(name: NameCandidate) -> NameCandidate | None:
+    """ "Norvik Tools &" over "Supplies", or "Norvik Tools" over "GmbH & Co. KG"."""
+    below = name.cell.below
+    if name.rest or not below or not below.words or name.cell.gap_to(below) > 1 or below.is_address:
+        return None
+    is_cut = name.text.endswith("&") or name.words[-1] in name_words("joiners")
+    tail = below.line.text[: _name_end(below.line.text, 0)].rstrip(_TRIMMED)
+    tail_words = plain_words(tail)
+    is_tail = has_legal_form(["", *tail_words]) and all(
+        len(word) == 1 or word in name_words("legal_forms") or word in words("business") for word in tail_words
+    )
+    if not (is_cut or tail.startswith("&") or (is_tail and not has_legal_form(name.words))):
+        return None
+    return NameCandidate(
+        name.cell, f"{name.text} {tail}", name.words + tail_words, name.start, name.end, name.label, below
+    )

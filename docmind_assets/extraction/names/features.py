@@ -1,0 +1,193 @@
+"""What speaks for and against a name being the issuer's or the addressee's."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from docmind_assets.extraction.names.candidates import NameCandidate, find_candidates, has_legal_form
+from docmind_assets.extraction.names.sheet import Cell, Sheet, is_address
+from docmind_assets.extraction.names.vocabulary import is_word_of, leading_phrase, words
+from docmind_assets.model.pages import MailHeaders
+from docmind_assets.model.registry import DocumentType
+from docmind_assets.text.names import is_own_name, name_key, name_words, plain_words
+
+_DOMAIN = re.compile(r"(?:@|www\.|://)(?:www\.)?([\w.-]{3,60})\.[a-z]{2,}|\b([\w-]{3,40})\.com\b", re.IGNORECASE)
+_REGISTRATION = re.compile(r"\(.{0,16}\d{5,}.{0,4}\)|\d{5,}-[A-Z]\b")
+# The features whose meaning depends on the type of document.
+_BY_TYPE = frozenset({"first", "person", "legal_form", "address_below", "header", "footer", "titled"})
+
+
+@dataclass(slots=True)
+class Described:
+    name: NameCandidate
+    key: str
+    features: list[str]
+
+
+class Context:
+    """What the document as a whole says about its names."""
+
+    def __init__(self, sheets: list[Sheet], mail: MailHeaders | None, own_names: Sequence[str]) -> None:
+        cells = [cell for sheet in sheets for cell in sheet.cells]
+        text = "\n".join(cell.line.text for cell in cells if "." in cell.line.text)
+        self.domains = {"".join(plain_words(found[1] or found[2])) for found in _DOMAIN.finditer(text)}
+        self.word_counts = Counter(word for cell in cells for word in cell.words)
+        self.greeted = {word for cell in cells for word in _greeted_words(cell)}
+        self.own_names = own_names
+        self.sender = name_key(mail.sender_name or "") if mail else ""
+        self.recipient = name_key(mail.recipient_name or "") if mail else ""
+
+
+def describe_names(
+    sheets: list[Sheet], mail: MailHeaders | None, document_type: DocumentType, own_names: Sequence[str]
+) -> list[Described]:
+    """The candidates of the first sheet, and the firms named on the others."""
+    context = Context(sheets, mail, own_names)
+    described = [
+        Described(name, name_key(name.text), [*_wording(name, document_type), *_place(name), *_surroundings(name)])
+        for sheet in sheets
+        for name in find_candidates(sheet)
+        if sheet is sheets[0] or name.label in ("lead_in", "holder_label") or has_legal_form(name.words)
+    ]
+    _add_comparisons(described, sheets)
+    for one in described:
+        one.features += _echoes(one, context)
+        one.features += [f"{document_type}:{feature}" for feature in one.features if feature in _BY_TYPE]
+    return described
+
+
+def _greeted_words(cell: Cell) -> list[str]:
+    count = leading_phrase("salutation", cell.words)
+    greeted = cell.words[count : count + 4] if count else []
+    return [word for word in greeted if word not in name_words("titles") and word not in words("form")]
+
+
+def _wording(name: NameCandidate, document_type: DocumentType) -> Iterator[str]:
+    plain, tokens = name.words, name.text.split()
+    form_words = sum(is_word_of("form", word) and word not in words("particle") for word in plain)
+    is_firm = has_legal_form(plain)
+    is_business = any(is_word_of("business", word) for word in plain)
+    lower_case = sum(token.islower() and token not in words("particle") for token in tokens)
+    flags = {
+        "legal_form": is_firm,
+        "business": is_business,
+        "fits_type": not words(document_type).isdisjoint(plain),
+        "authority": not words("authority").isdisjoint(plain),
+        "bank": document_type != "bank_statement" and not words("bank_statement").isdisjoint(plain),
+        "person": not is_firm and 1 < len(plain) < 6 and not words("given_name").isdisjoint(plain),
+        "titled": plain[0] in name_words("titles"),
+        "one_word": len(plain) == 1,
+        "tiny": len(name.text) < 4,
+        "long": len(plain) > 5 and not is_firm,
+        "form_word": form_words > 0,
+        "mostly_form_words": form_words * 2 >= len(plain),
+        "lower_case": lower_case > 0 and not is_firm,
+        "prose": lower_case > 1,
+        "digits": any(not word.isalpha() for word in plain),
+        "street_word": not is_firm and is_word_of("street", plain[-1]),
+        "greeting": bool(leading_phrase("salutation", plain)) or not words("closing").isdisjoint(plain),
+        "unsure_reading": name.cell.line.confidence < 0.85,
+        "two_lines": name.next_cell is not None,
+    }
+    return (feature for feature, holds in flags.items() if holds)
+
+
+def _place(name: NameCandidate) -> Iterator[str]:
+    line, sheet = name.cell.line, name.cell.sheet
+    depth = (line.box[1] - sheet.top) / (sheet.page.height or 1)
+    size = line.size / (sheet.usual_size or 1)
+    is_footer = line.box[1] > 0.85 * sheet.page.height or len(sheet.cells) - name.cell.index < 4
+    flags = {
+        "header": depth < 0.07,
+        "upper": depth < 0.3,
+        "body": depth >= 0.4 and not is_footer,
+        "footer": is_footer and depth >= 0.07,
+        "right": line.box[0] > 0.5 * sheet.page.width,
+        "large": size > 1.2,
+        "huge": size > 1.6,
+        "small": size < 0.85,
+        "bold": line.is_bold,
+    }
+    return (feature for feature, holds in flags.items() if holds)
+
+
+def _surroundings(name: NameCandidate) -> Iterator[str]:
+    cell, rest = name.cell, name.rest
+    above, left = cell.above, cell.left
+    block = (name.next_cell or cell).block_below(5)
+    if name.label:
+        yield f"inline_{name.label}"
+    elif left and left.label:
+        yield f"left_{left.label}"
+    elif above and above.label:
+        yield f"above_{above.label}"
+    elif above and above.above and above.above.label:
+        yield f"further_above_{above.above.label}"
+    elif left and (left.line.text.endswith(":") or words("form").issuperset(left.words)):
+        yield "left_other_label"
+    address_at = next((at for at, other in enumerate(block[:3]) if other.is_address), None)
+    has_own_address = bool(rest) and is_address(rest, plain_words(rest))
+    flags = {
+        "address_beside": has_own_address,
+        "more_on_line": len(rest) > 1 and not has_own_address,
+        "address_below": address_at is not None and not has_own_address,
+        "address_next": address_at == 0 and not has_own_address,
+        "contact_below": any(other.is_contact for other in block),
+        "registration": bool(_REGISTRATION.search(rest + " " + (block[0].line.text if block else ""))),
+        "under_title": bool(above and above.words) and name_words("titles").issuperset(above.words if above else ()),
+        "under_address": above is not None and above.is_address and cell.gap_to(above) < 0.7,
+        "signed": _is_under_closing(cell),
+    }
+    yield from (feature for feature, holds in flags.items() if holds)
+
+
+def _is_under_closing(cell: Cell) -> bool:
+    earlier = cell.sheet.cells[max(0, cell.index - 3) : cell.index]
+    return any(not words("closing").isdisjoint(other.words) for other in earlier)
+
+
+def _add_comparisons(described: list[Described], sheets: list[Sheet]) -> None:
+    """Features that a name has only beside the others: being the first, the largest, under another."""
+    by_cell = {id(one.name.cell): one for one in described if not one.name.label}
+    counts = Counter(one.key for one in described)
+    plausible = [one for one in described if {"mostly_form_words", "prose", "tiny"}.isdisjoint(one.features)]
+    for one in described:
+        cell = one.name.cell
+        upper = by_cell.get(id(cell.above))
+        if upper and "address_beside" in upper.features:
+            one.features.append("under_return_address")
+        elif upper and cell.gap_to(upper.name.cell) < 0.8 and "mostly_form_words" not in upper.features:
+            one.features.append("under_name")
+        if counts[one.key] > 1:
+            one.features.append("repeated")
+        if cell.sheet is not sheets[0]:
+            one.features.append("later_page")
+    addressed = [one for one in plausible if "address_below" in one.features and "under_name" not in one.features]
+    firms = [one for one in plausible if "legal_form" in one.features]
+    largest = sorted(plausible, key=lambda one: -one.name.cell.line.size)
+    for ranked, names in (
+        (plausible, ("first", "second")),
+        (addressed, ("first_addressed", "second_addressed")),
+        (firms, ("first_firm",)),
+        ([one for one in largest[:1] if "large" in one.features], ("largest",)),
+    ):
+        for one, feature in zip(ranked, names, strict=False):
+            one.features.append(feature)
+
+
+def _echoes(one: Described, context: Context) -> list[str]:
+    """Other places in the document that point at this name."""
+    key_words = one.key.split()
+    compact, lead = "".join(key_words), key_words[0]
+    is_distinctive = len(lead) > 3 and not is_word_of("form", lead)
+    flags = {
+        "is_domain": any(compact == domain for domain in context.domains),
+        "in_domain": any((is_distinctive and lead in domain) or domain in compact for domain in context.domains),
+        "often_named": is_distinctive and context.word_counts[lead] > 2,
+        "greeted": "greeting" not in one.features and not context.greeted.isdisjoint(key_words),
+        "own": bool(context.own_names) and is_own_name(one.name.text, context.own_names),
+        "mail_sender": one.key == context.sender,
+        "mail_recipient": one.key == context.recipient,
+    }
+    return [feature for feature, holds in flags.items() if holds]

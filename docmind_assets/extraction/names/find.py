@@ -1,0 +1,92 @@
+"""The names on a document: its issuer, its addressee, an authority, a contract's parties."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from docmind_assets.extraction.contracts.prose import Prose
+from docmind_assets.extraction.names.authority import find_tax_authority
+from docmind_assets.extraction.names.features import describe_names
+from docmind_assets.extraction.names.identifiers import find_issuer_identifiers
+from docmind_assets.extraction.names.parties import Party, find_parties
+from docmind_assets.extraction.names.ranking import Ranked, rank_names
+from docmind_assets.extraction.names.sheet import telling_sheets
+from docmind_assets.model.pages import ParsedDocument
+from docmind_assets.model.results import Routing
+from docmind_assets.model.values import Candidate, FieldValue
+from docmind_assets.text.names import compare_names, is_own_name, name_key
+
+_SUREST = 0.98  # the ranker cannot see that a name was misread
+_WORTH_OFFERING = 0.02
+_PAGES_WITH_PARTIES = 3
+
+
+@dataclass(frozen=True)
+class Names:
+    fields: dict[str, FieldValue]  # correspondent_name is the issuer, even when that is the owner
+    parties: list[FieldValue]
+    issuer_identifiers: list[str]
+
+
+def find_names(parsed: ParsedDocument, routing: Routing, own_names: Sequence[str]) -> Names:
+    document_type = routing.document_type
+    sheets = telling_sheets(parsed.pages)
+    described = describe_names(sheets, parsed.mail, document_type, own_names)
+    issuers, holders = rank_names(described, document_type)
+    issuer = issuers[0].best
+    holders = [one for one in holders if not (one.best and issuer and one.best.key == issuer.key)]
+    holder = holders[0].best
+    fields = {"correspondent_name": _as_field(issuers), "holder_name": _as_field(holders)}
+    identifiers = find_issuer_identifiers(sheets, document_type, holder.name.cell if holder else None)
+    parties: list[FieldValue] = []
+    if issuer and "authority" in issuer.features and document_type in ("tax_document", "generic_letter"):
+        fields["issuing_authority"] = _as_field(issuers)
+    elif document_type == "tax_document":
+        fields["issuing_authority"] = find_tax_authority(sheets, described)
+        fields["correspondent_name"] = fields["correspondent_name"] or fields["issuing_authority"]
+    elif document_type == "contract":
+        letterhead = fields["correspondent_name"]
+        parties, fields = _contract_names(Prose(parsed.pages[:_PAGES_WITH_PARTIES]), fields, own_names)
+        if not _is_same(letterhead, fields["correspondent_name"]):
+            identifiers = []
+    return Names({name: value for name, value in fields.items() if value}, parties, identifiers)
+
+
+def _as_field(ranked: list[Ranked]) -> FieldValue | None:
+    if ranked[0].best is None:
+        return None
+    best, *others = [
+        Candidate(value=one.name.text, confidence=round(probability * _SUREST, 3), evidence=one.name.evidence())
+        for place, (probability, one) in enumerate(ranked[:4])
+        if one and (place == 0 or probability > _WORTH_OFFERING)
+    ]
+    return FieldValue(value=best.value, confidence=best.confidence, evidence=best.evidence, alternatives=others)
+
+
+def _is_same(a: Candidate | None, b: Candidate | None) -> bool:
+    return bool(a and b and compare_names(name_key(a.value), name_key(b.value)) != "different")
+
+
+def _contract_names(
+    prose: Prose, by_layout: dict[str, FieldValue | None], own_names: Sequence[str]
+) -> tuple[list[FieldValue], dict[str, FieldValue | None]]:
+    """The correspondent is the party that is least likely to be the owner; the letterhead is the fallback."""
+
+    def ownership(party: Party) -> tuple[bool, bool, float, bool]:
+        return is_own_name(party.name, own_names), party.is_customer, -round(party.confidence, 1), not party.is_firm
+
+    found = find_parties(prose)
+    parties = [party.as_field(prose) for party in sorted(found, key=lambda party: party.start)]
+    ranked = sorted(found, key=ownership)
+    others = [party.as_field(prose) for party in ranked if not is_own_name(party.name, own_names)]
+    fields = dict(by_layout)
+    if len(found) > 1 or (found and any(ownership(found[0])[:2])):
+        fields["holder_name"] = ranked[-1].as_field(prose)
+        others = [party for party in others if party.value != ranked[-1].name]
+    if others:
+        alternatives = [
+            Candidate(**party.model_dump(include={"value", "evidence"}), confidence=0.1) for party in others[1:]
+        ]
+        fields["correspondent_name"] = others[0].model_copy(update={"alternatives": alternatives})
+    if _is_same(fields["holder_name"], fields["correspondent_name"]):
+        fields["holder_name"] = None
+    return parties, fields

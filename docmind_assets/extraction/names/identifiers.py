@@ -1,0 +1,72 @@
+"""The VAT ids and IBANs that belong to the issuer."""
+
+import re
+from collections.abc import Iterator
+
+from stdnum import iban
+from stdnum.ch import vat as swiss_vat
+from stdnum.eu import vat as eu_vat
+from stdnum.gb import vat as british_vat
+
+from docmind_assets.extraction.names.sheet import Cell, Sheet
+from docmind_assets.extraction.names.vocabulary import has_phrase
+from docmind_assets.model.registry import DocumentType
+
+_IBAN = re.compile(r"\b[A-Z]{2}\d\d(?: ?[A-Z\d]{4}){2,7}(?: ?[A-Z\d]{1,3})?\b")
+_VAT_ID = re.compile(r"\b(?:CHE[- ]?|ATU ?|[A-Z]{2} ?[A-Z]{0,2})\d(?:[ .]?\d){6,11}(?: ?B ?\d\d|[A-Z]{1,2})?\b")
+_MAY_HOLD_ONE = re.compile(r"[A-Z]{2}[- ]?\d\d")
+_NOT_ALPHANUMERIC = re.compile(r"[^A-Z\d]")
+# These print the holder's account, and a statement also those of everybody who paid or was paid.
+_PRINTS_OTHER_ACCOUNTS = ("bank_statement", "payslip")
+
+
+def find_issuer_identifiers(sheets: list[Sheet], document_type: DocumentType, holder: Cell | None) -> list[str]:
+    holders_block = _close_block(holder) if holder else []
+    accounts, vat_ids = [], []
+    for cell in (cell for sheet in sheets for cell in sheet.cells if _MAY_HOLD_ONE.search(cell.line.text)):
+        if cell in holders_block or _is_someone_elses(cell):
+            continue
+        if document_type not in _PRINTS_OTHER_ACCOUNTS:
+            accounts += _ibans(cell.line.text)
+        if document_type != "bank_statement" or cell.line.box[1] > 0.85 * cell.sheet.page.height:
+            vat_ids += _vat_ids(_IBAN.sub(lambda found: "" if len(found[0]) > 17 else found[0], cell.line.text))
+    # Of two VAT ids one is likely the customer's, and a wrong one would merge two firms.
+    return list(dict.fromkeys((vat_ids if len(set(vat_ids)) == 1 else []) + accounts))
+
+
+def _ibans(text: str) -> Iterator[str]:
+    for found in _IBAN.finditer(text):
+        # The last group may be the next word: "... 3000 BIC".
+        readings = (found[0], found[0].rpartition(" ")[0])
+        yield from [iban.compact(one) for one in readings if len(one) >= 15 and _is_iban(one)][:1]
+
+
+def _is_iban(text: str) -> bool:
+    return bool(iban.is_valid(text, check_country=False))
+
+
+def _vat_ids(text: str) -> Iterator[str]:
+    for found in _VAT_ID.finditer(text):
+        number = _NOT_ALPHANUMERIC.sub("", found[0])
+        if number.startswith("CHE"):
+            is_valid = swiss_vat.is_valid(number + "MWST")
+        else:
+            is_valid = (british_vat if number.startswith("GB") else eu_vat).is_valid(number)
+        if is_valid:
+            yield number
+
+
+def _close_block(first: Cell) -> list[Cell]:
+    block = [first]
+    for cell in first.block_below(7):
+        if cell.gap_to(block[-1]) > 1.3:
+            break
+        block.append(cell)
+    return block
+
+
+def _is_someone_elses(cell: Cell) -> bool:
+    above = cell.above if cell.above and cell.gap_to(cell.above) < 1 else None
+    below = cell.below if cell.below and cell.below.line.text[0].islower() else None
+    around = [word for near in (above, cell.left, cell, below) if near for word in near.words]
+    return has_phrase("not_the_issuers", around)

@@ -1,0 +1,113 @@
+"""The lines of a page, each with what it looks like and with its neighbours."""
+
+import re
+from functools import cached_property
+from statistics import median
+
+from docmind_assets.extraction.names.vocabulary import is_word_of, leading_phrase, words
+from docmind_assets.model.pages import Line, Page
+from docmind_assets.text.names import plain_words
+
+_LABELS = ("shipping_label", "holder_label", "issuer_label", "bystander_label")
+_MOST_LINES = 400
+_NEIGHBOURS = 14  # lines, in order of height, among which the next one up or down must be
+_POSTCODE = re.compile(
+    r"(?:^|[ ,])(?:[A-Z]{1,2}-)?\d{4,5} ?(?:[A-Z]{2} )?[A-ZÄÖÜÉ][^\W\d]{2}"  # 50674 Köln, 5611 ZZ Eindhoven
+    r"|[A-Za-z],? ?[A-Z]{2,3}[ ,]{0,2}\d{4,5}\b"  # Boise, ID 83702
+    r"|\b[A-Z]{1,2}\d[A-Z\d]? \d[A-Z][A-Z\d]\b"  # SY8 9ZT, K7L 9Z9
+    r"|^[^\W\d]{3,}[ ,-]+(?:[^\W\d]+[ ,-]+){0,3}(?:\d{5,6}|\d{3}-\d{4})\b"  # Mysuru 570008
+)
+_HOUSE_NUMBER = re.compile(r"^\d{1,5}[a-zA-Z]?,? [^\W\d]{2,}\.? [^\W\d]|^[^\W\d][\D]{4,30} \d{1,3} ?[a-z]?$")
+_DIGIT = re.compile(r"\d")
+
+
+def is_address(text: str, plain: list[str]) -> bool:
+    if not _DIGIT.search(text):
+        return False
+    if any(is_word_of("street", word) for word in plain):
+        return True
+    return bool(_POSTCODE.search(text) or _HOUSE_NUMBER.search(text)) and not is_word_of("form", plain[0])
+
+
+def label_of(plain: list[str]) -> tuple[str, int]:
+    """The kind of label that these words start with, and how many of them it takes."""
+    count, kind = max((leading_phrase(kind, plain), kind) for kind in _LABELS)
+    return (kind, count) if count else ("", 0)
+
+
+class Cell:
+    def __init__(self, sheet: "Sheet", line: Line, index: int) -> None:
+        self.sheet, self.line, self.index = sheet, line, index
+        self.words = plain_words(line.text)
+
+    @cached_property
+    def is_address(self) -> bool:
+        return is_address(self.line.text, self.words)
+
+    @cached_property
+    def is_contact(self) -> bool:
+        return "@" in self.line.text or not words("contact").isdisjoint(self.words)
+
+    @cached_property
+    def label(self) -> str:
+        """The kind of label that this line is, if it is nothing else."""
+        plain = self.words[1:] if self.words and len(self.words[0]) == 1 else self.words  # a form's box letter
+        kind, count = label_of(plain)
+        is_caption = count > 1 and "name" in plain[:count]  # "Employer's name, address and ZIP code"
+        return kind if is_caption or all(word in words("caption") for word in plain[count:]) else ""
+
+    @cached_property
+    def above(self) -> "Cell | None":
+        return self._neighbour(self.sheet.cells[max(0, self.index - _NEIGHBOURS) : self.index][::-1])
+
+    @cached_property
+    def below(self) -> "Cell | None":
+        return self._neighbour(self.sheet.cells[self.index + 1 : self.index + 1 + _NEIGHBOURS])
+
+    @cached_property
+    def left(self) -> "Cell | None":
+        left, top, _, bottom = self.line.box
+        middle = (top + bottom) / 2
+        near = self.sheet.cells[max(0, self.index - 4) : self.index + 5]
+        beside = [cell for cell in near if cell.line.box[2] <= left and cell.line.box[1] < middle < cell.line.box[3]]
+        return max(beside, key=lambda cell: cell.line.box[2], default=None)
+
+    def block_below(self, count: int) -> list["Cell"]:
+        block: list[Cell] = []
+        cell = self.below
+        while cell and len(block) < count:
+            block.append(cell)
+            cell = cell.below
+        return block
+
+    def gap_to(self, other: "Cell") -> float:
+        """The white space between two lines, in lines."""
+        a, b = self.line.box, other.line.box
+        return max(a[1] - b[3], b[1] - a[3]) / max(min(a[3] - a[1], b[3] - b[1]), 1e-6)
+
+    def _neighbour(self, nearest_first: list["Cell"]) -> "Cell | None":
+        left, top, right, bottom = self.line.box
+        height = bottom - top
+        for cell in nearest_first:
+            other_left, other_top, other_right, other_bottom = cell.line.box
+            if other_left < right and left < other_right and abs(other_top + other_bottom - top - bottom) > height:
+                return cell if self.gap_to(cell) < 2.2 else None
+        return None
+
+
+class Sheet:
+    def __init__(self, page: Page) -> None:
+        self.page = page
+        lines = sorted((line for line in page.lines if line.text), key=lambda line: line.box[1])
+        if len(lines) > _MOST_LINES:
+            lines = lines[: _MOST_LINES - 50] + lines[-50:]
+        self.cells = [Cell(self, line, index) for index, line in enumerate(lines)]
+        self.usual_size = median(line.size for line in lines) if lines else 1
+        self.top = lines[0].box[1] if lines else 0
+        self.bottom = lines[-1].box[3] if lines else 1
+
+
+def telling_sheets(pages: list[Page]) -> list[Sheet]:
+    """The first two pages with text and the last: where a document says whose it is."""
+    printed = [page for page in pages if page.lines]
+    return [Sheet(page) for page in printed[:2] + printed[2:][-1:]]

@@ -1,0 +1,144 @@
+"""Lengths of time: finding them in text, adding them to dates, and the last day to give notice."""
+
+import re
+import tomllib
+from calendar import monthrange
+from collections.abc import Iterator
+from datetime import MAXYEAR, date, timedelta
+from itertools import count
+from pathlib import Path
+from typing import NamedTuple, get_args
+
+from docmind_assets.model.terms import ContractTerms, Period, Unit
+
+_LANGUAGES = tomllib.loads((Path(__file__).parent / "data" / "periods.toml").read_text(encoding="utf-8")).values()
+_DAY = timedelta(days=1)
+_MONTHS_BETWEEN_ENDS = {"month_end": 1, "quarter_end": 3, "year_end": 12}
+_LONGEST_NUMBER = 60
+
+
+def _spellings(kind: str) -> list[str]:
+    return [word for language in _LANGUAGES for word in language[kind].split()]
+
+
+_UNITS: dict[str, Unit] = {word: unit for unit in get_args(Unit) for word in _spellings(unit)}
+NUMBER_WORDS = {
+    word: place * scale
+    for language in _LANGUAGES
+    for kind, scale in (("ones", 1), ("tens", 10))
+    for place, words in enumerate(language[kind])
+    for word in words.split()
+}
+_HUNDRED, _HALF = _spellings("hundred"), _spellings("half")
+
+
+def _any_of(words: list[str]) -> str:
+    return "(?:" + "|".join(sorted(words, key=len, reverse=True)) + ")"
+
+
+_UNIT = re.compile(rf"{_any_of([*_UNITS])}\b")
+_NUMERAL = re.compile(_any_of([*NUMBER_WORDS, *_HUNDRED, *_HALF]))
+_SPELLED = rf"{_NUMERAL.pattern}(?:[ -]?(?:{_any_of(_spellings('joiner'))} ?)?{_NUMERAL.pattern}){{0,3}}"
+# "90", "ninety", "ninety (90)" or "90 (ninety)", and then perhaps "calendar"
+_COUNT = re.compile(
+    rf"(?<![\w.,/])(?:(?:{_SPELLED} ?\( ?)?(?P<digits>\d{{1,3}})(?:st|nd|rd|th)?(?: ?\))?(?: ?\({_SPELLED}\))?"
+    rf"|(?P<words>{_SPELLED}))[\s-]{{0,3}}(?:{_any_of(_spellings('between'))}[ -]?){{0,2}}$"
+)
+
+
+class FoundPeriod(NamedTuple):
+    start: int
+    end: int
+    period: Period
+
+
+def find_periods(lowered: str, start: int, end: int) -> Iterator[FoundPeriod]:
+    """Such as "thirty (30) days", "one-year" and "dreimonatigen", in a stretch of lower-case text."""
+    for unit_word in _UNIT.finditer(lowered, start, end):
+        number = _COUNT.search(lowered, max(start, unit_word.start() - _LONGEST_NUMBER), unit_word.start())
+        period = _read_period(number, _UNITS[unit_word[0]]) if number else None
+        if number and period:
+            yield FoundPeriod(number.start(), unit_word.end(), period)
+
+
+def _read_period(number: re.Match[str], unit: Unit) -> Period | None:
+    numerals = _NUMERAL.findall(number["words"] or "")
+    if any(numeral in _HALF for numeral in numerals):
+        is_half_year = unit == "year" and len(numerals) <= 2
+        return Period(count=6, unit="month") if is_half_year else None
+    total = int(number["digits"] or 0)
+    for numeral in numerals:
+        if numeral in _HUNDRED:
+            total = max(total, 1) * 100
+        elif total % 10 and NUMBER_WORDS[numeral] < 20:  # "two one-year terms" are a year each
+            total = NUMBER_WORDS[numeral]
+        else:
+            total += NUMBER_WORDS[numeral]
+    return Period(count=total, unit=unit) if total else None
+
+
+def last_day(start: date, term: Period) -> date:
+    """Of a term that begins on `start`: twelve months from 1 March end with February."""
+    after = _shift(start, term)
+    is_clamped = term.unit in ("month", "year") and after.day < start.day
+    return after if is_clamped else after - _DAY
+
+
+def notice_deadline(terms: ContractTerms, expiry_date: date | None, as_of: date) -> date | None:
+    """The next last day to give notice, on or after `as_of`. None when there is none or it is not known."""
+    if terms.notice is None:
+        return None
+    try:
+        deadlines = (_shift_end(end, terms.notice, -1) for end in _possible_ends(terms, expiry_date, as_of))
+        return next((deadline for deadline in deadlines if deadline >= as_of), None)
+    except OverflowError:  # 31.12.9999 is how some systems print "never"
+        return None
+
+
+def _possible_ends(terms: ContractTerms, expiry_date: date | None, as_of: date) -> Iterator[date]:
+    """The days on which a notice can end the contract, in order."""
+    first_end = _first_end(terms, expiry_date)
+    if terms.notice_to == "term_end" and first_end:
+        yield first_end
+        if terms.renewal:
+            renewals = range(1, terms.renewal_limit) if terms.renewal_limit else count(1)
+            yield from (_shift_end(first_end, terms.renewal, times) for times in renewals)
+    elif terms.notice_to == "any_day":
+        if first_end and terms.open_ended:  # a minimum term: later notice means paying beyond it
+            yield first_end
+    elif terms.notice_to in _MONTHS_BETWEEN_ENDS and (first_end or not terms.term):
+        runs_on = terms.open_ended or terms.renewal or not first_end
+        if runs_on:
+            yield from _calendar_ends(first_end or terms.start_date or as_of, _MONTHS_BETWEEN_ENDS[terms.notice_to])
+
+
+def _first_end(terms: ContractTerms, expiry_date: date | None) -> date | None:
+    if expiry_date:
+        return expiry_date - _DAY if terms.is_last_day_partial else expiry_date
+    return last_day(terms.start_date, terms.term) if terms.start_date and terms.term else None
+
+
+def _calendar_ends(earliest: date, months_apart: int) -> Iterator[date]:
+    ends = (_month_end(earliest, months) for months in count())
+    return (end for end in ends if end.month % months_apart == 0)
+
+
+def _shift_end(end: date, period: Period, times: int) -> date:
+    """As `_shift`, but the end of a month stays the end of a month."""
+    shifted = _shift(end, period, times)
+    return _month_end(shifted) if period.unit in ("month", "year") and end == _month_end(end) else shifted
+
+
+def _shift(day: date, period: Period, times: int = 1) -> date:
+    steps = period.count * times
+    if period.unit in ("day", "week"):
+        return day + timedelta(days=steps * (7 if period.unit == "week" else 1))
+    end = _month_end(day, steps * (12 if period.unit == "year" else 1))
+    return end.replace(day=min(day.day, end.day))
+
+
+def _month_end(day: date, months_later: int = 0) -> date:
+    year, month = divmod(day.year * 12 + day.month - 1 + months_later, 12)
+    if not 1 <= year <= MAXYEAR:
+        raise OverflowError("date out of range")
+    return date(year, month + 1, monthrange(year, month + 1)[1])
