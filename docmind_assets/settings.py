@@ -98,7 +98,7 @@ class Settings(BaseSettings):
     time_zone: Annotated[str, AfterValidator(_known_time_zone)] = "UTC"
     settle_seconds: float = Field(default=15, ge=0)
     own_names: Annotated[list[str], NoDecode, OneOrMore] = []
-    language: Annotated[Literal["en", "de"], AnyCase] = "en"
+    language: Annotated[Literal["en", "de", "fr", "nl", "es", "it"], AnyCase] = "en"
     tag_rules: list[TagRule] = []
     standing_questions: Annotated[list[str], NoDecode, OneOrMore] = []
     pdf_passwords: Annotated[list[SecretStr], NoDecode, OneOrMore] = []

@@ -12,6 +12,8 @@ from pathlib import Path
 import duckdb
 from filelock import FileLock
 
+from resources.errors import ResourceError
+
 Connection = duckdb.DuckDBPyConnection
 
 POLL_SECONDS = 0.002
@@ -24,7 +26,7 @@ CONFIG: dict[str, str | bool | int | float | list[str]] = {
 }
 
 
-class StorageError(Exception):
+class StorageError(ResourceError):
     """The file cannot be used; the message says why."""
 
 

@@ -21,6 +21,11 @@ class WorkerLostError(Exception):
     """The process that ran a task crashed, or was stopped for taking too long."""
 
 
+class WorkerTimeoutError(WorkerLostError):
+    def __init__(self, seconds: float) -> None:
+        super().__init__(f"took longer than {seconds:g} seconds")
+
+
 def default_worker_count() -> int:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     return max(1, min(cores, int(psutil.virtual_memory().total) // BYTES_PER_WORKER - 1))
@@ -48,15 +53,17 @@ class Worker:
         self._start()
 
     def run(self, timeout: float, task: Callable[..., Result], *args: Any, **kwargs: Any) -> Result:
+        # A process that cannot even start is no task's fault, so that error is not caught.
+        self._ready.result()
         try:
-            self._ready.result()
             return self._pool.submit(task, *args, **kwargs).result(timeout)
         except (BrokenProcessPool, TimeoutError) as error:
             self._kill()
             if not self._is_stopped:
                 self._start()
-            cause = f"took longer than {timeout:g} seconds" if isinstance(error, TimeoutError) else "crashed"
-            raise WorkerLostError(cause) from None
+            raise (
+                WorkerTimeoutError(timeout) if isinstance(error, TimeoutError) else WorkerLostError("crashed")
+            ) from None
 
     def stop(self) -> None:
         self._is_stopped = True

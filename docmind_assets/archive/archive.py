@@ -10,7 +10,7 @@ from resources.database import Database
 from resources.document_store import DocumentStore
 
 DATABASE_FILE = "archive.duckdb"
-DOCUMENTS_FOLDER = "documents"
+STORE_FOLDER = "store"
 PAGES_FILE = "pages.json.zlib"
 READINGS_FILE = "ocr.json"
 
@@ -30,7 +30,7 @@ class Archive:
         self.settings = settings
         self.home = settings.home
         self.database = Database(self.home / DATABASE_FILE)
-        self.store = DocumentStore(self.home / DOCUMENTS_FOLDER)
+        self.store = DocumentStore(self.home / STORE_FOLDER)
         self.reading = self.database.reading
         self.writing = self.database.writing
         if not self.database.path.exists():

@@ -57,6 +57,14 @@ def documents_naming(archive: Archive, key: str) -> list[str]:
         return fetch_column(connection, "SELECT document_id FROM mentions WHERE name_key = ? ORDER BY ALL", [key])
 
 
+def printed_name(archive: Archive, document_id: str) -> str | None:
+    """The other party's name as the pipeline read it, whatever a person has set since."""
+    query = """SELECT CASE WHEN is_outgoing THEN holder_name ELSE issuer_names[1] END
+        FROM addressings JOIN mentions USING (document_id) WHERE document_id = ? AND len(issuer_names) = 1"""
+    with archive.reading() as connection:
+        return next(iter(fetch_column(connection, query, [document_id])), None)
+
+
 def take_unsettled_keys(archive: Archive) -> set[str]:
     """With every key that shares a correspondent with one of them, since that may now fall apart."""
     with archive.writing() as connection:
@@ -125,7 +133,9 @@ def store_identities(archive: Archive, settled: Collection[str], identities: Map
         ]
         rows = [{"name_key": key, **identity.model_dump()} for key, identity in changed.items()]
         replace_rows(connection, "identities", rows, key="name_key")
-        query = f"SELECT document_id FROM mentions WHERE name_key {_IS_LISTED} OR needs_day_order AND name_key {_IS_LISTED}"
+        query = (
+            f"SELECT document_id FROM mentions WHERE name_key {_IS_LISTED} OR needs_day_order AND name_key {_IS_LISTED}"
+        )
         reopen(archive, "tags", fetch_column(connection, query, [renamed, list(changed)]))
         unused = [key for key in settled if key not in identities]
         for table in ("identities", "name_blocks", "name_links"):
@@ -147,5 +157,7 @@ def add_aliases(archive: Archive, keys: Collection[str], name: str, taught_by: s
 
 def unlearn_aliases(archive: Archive, taught_by: str) -> None:
     with archive.writing() as connection:
-        connection.execute("INSERT INTO unsettled_names SELECT name_key FROM aliases WHERE document_id = ?", [taught_by])
+        connection.execute(
+            "INSERT INTO unsettled_names SELECT name_key FROM aliases WHERE document_id = ?", [taught_by]
+        )
         delete_rows(connection, "aliases", "document_id", [taught_by])

@@ -24,7 +24,9 @@ def stored_owner(archive: Archive) -> Owner:
 def store_owner(archive: Archive, owner: Owner) -> None:
     with archive.writing() as connection:
         connection.execute("DELETE FROM owner_names")
-        insert_rows(connection, "owner_names", [{"name": name, "is_inferred": owner.is_inferred} for name in owner.names])
+        insert_rows(
+            connection, "owner_names", [{"name": name, "is_inferred": owner.is_inferred} for name in owner.names]
+        )
 
 
 def commonest_addressees(archive: Archive) -> list[tuple[str, str]]:

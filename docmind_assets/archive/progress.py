@@ -2,8 +2,8 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
-from datetime import datetime
-from typing import Any
+from datetime import datetime, timedelta
+from typing import Any, Self
 
 from docmind_assets.archive.archive import Archive
 from docmind_assets.archive.filters import DocumentFilter
@@ -19,8 +19,11 @@ STEPS = (
     "tags",
     "validated_records",
     "comparison",
+    "payment_matches",
     "search_index",
 )
+# Nothing reads these, so neither waits for the other.
+LAST_STEPS = ("payment_matches", "search_index")
 # These go stale when other documents change, so they are caught up whichever month is being run.
 RECONCILED_STEPS = STEPS[STEPS.index("resolved_correspondents") :]
 # Suffixes of a stamp.
@@ -37,6 +40,10 @@ class Scope:
     selection: DocumentFilter | None = None
     ids: tuple[str, ...] | None = None
     only_unfinished: bool = False  # leave what an older version or other settings made
+
+    @classmethod
+    def of_month(cls, month: datetime, selection: DocumentFilter | None = None) -> Self:
+        return cls(month, (month + timedelta(days=31)).replace(day=1), selection)
 
     def where(self) -> tuple[str, dict[str, Any]]:
         conditions = {
@@ -72,18 +79,27 @@ class StepResult:
     rows: dict[str, Row] = field(default_factory=dict)  # by table
 
 
+def _steps_after(step: str) -> tuple[str, ...]:
+    return () if step in LAST_STEPS else STEPS[STEPS.index(step) + 1 :]
+
+
 def _is_due(step: str, fresh_stamps: Collection[str], scope: Scope) -> tuple[str, dict[str, Any]]:
     in_scope, parameters = scope.where()
-    unfinished = f"{step} IS NULL" if step in RECONCILED_STEPS and not scope.ids else f"{step} IS NULL AND {in_scope}"
+    unfinished = (
+        f"{step} IS NULL" if step in RECONCILED_STEPS and scope.ids is None else f"{step} IS NULL AND {in_scope}"
+    )
     outdated = f"NOT $only_unfinished AND NOT list_contains($fresh, {step}) AND {in_scope}"
     condition = f"({unfinished} OR {outdated})"
-    if position := STEPS.index(step):
-        condition += f" AND NOT ends_with({STEPS[position - 1]}, '{FAILED}')"
+    if step == "comparison":
+        # A quarantined document goes on from here too: it may have been an original, a payment or in the index.
+        condition += f" AND (validated_records IS NOT NULL OR contains(concat({', '.join(STEPS)}), '{FAILED}'))"
+    elif earlier := [other for other in STEPS if step in _steps_after(other)]:
+        condition += f" AND NOT ends_with({earlier[-1]}, '{FAILED}')"
     return condition, parameters | {"fresh": list(fresh_stamps), "only_unfinished": scope.only_unfinished}
 
 
 def due_tickets(
-    archive: Archive, step: str, fresh_stamps: Collection[str], scope: Scope, limit: int
+    archive: Archive, step: str, fresh_stamps: Collection[str], scope: Scope, limit: int = 2**31
 ) -> list[Ticket]:
     """Documents whose earlier steps are done and whose stamp for this step is not a fresh one, oldest first."""
     condition, parameters = _is_due(step, fresh_stamps, scope)
@@ -106,15 +122,20 @@ def due_by_month(archive: Archive, fresh_stamps: dict[str, Collection[str]], sco
         return dict(connection.execute(query, parameters).fetchall())
 
 
-def provisional_ids(archive: Archive, step: str) -> list[str]:
+def scope_ids(archive: Archive, scope: Scope, condition: str = "true") -> list[str]:
+    in_scope, parameters = scope.where()
     with archive.reading() as connection:
-        return fetch_column(connection, f"SELECT document_id FROM progress WHERE contains({step}, '{PROVISIONAL}')")
+        return fetch_column(
+            connection, f"SELECT document_id FROM progress WHERE {in_scope} AND {condition}", parameters
+        )
 
 
-def scope_ids(archive: Archive, scope: Scope) -> list[str]:
-    condition, parameters = scope.where()
-    with archive.reading() as connection:
-        return fetch_column(connection, f"SELECT document_id FROM progress WHERE {condition}", parameters)
+def provisional_ids(archive: Archive, step: str, scope: Scope) -> list[str]:
+    return scope_ids(archive, scope, f"ends_with({step}, '{PROVISIONAL}')")
+
+
+def unfinished_ids(archive: Archive) -> set[str]:
+    return set(scope_ids(archive, Scope(), "search_index IS NULL"))
 
 
 def load_results(archive: Archive, ids: Sequence[str], steps: Collection[str]) -> list[dict[str, Any]]:
@@ -158,7 +179,7 @@ def _result_row(step: str, version: str, outcome: StepResult) -> Row:
 
 def mark_done(archive: Archive, step: str, stamp: str, tickets: Sequence[Ticket]) -> set[str]:
     """Stamps the step and reopens those after it. Returns the ids whose ticket was still good."""
-    reopened = "".join(f", {later} = NULL" for later in STEPS[STEPS.index(step) + 1 :])
+    reopened = "".join(f", {later} = NULL" for later in _steps_after(step))
     with archive.writing() as connection:
         query = "SELECT document_id, revision FROM progress WHERE document_id IN (SELECT unnest(?::VARCHAR[]))"
         revisions = dict(connection.execute(query, [[ticket.document_id for ticket in tickets]]).fetchall())
@@ -175,7 +196,7 @@ def reopen(archive: Archive, step: str, ids: Sequence[str] | None = None) -> Non
     """Makes this step and those after it due again, for these documents or for all."""
     if ids is not None and not ids:
         return
-    reopened = ", ".join(f"{later} = NULL" for later in STEPS[STEPS.index(step) :])
+    reopened = ", ".join(f"{later} = NULL" for later in (step, *_steps_after(step)))
     chosen = "true" if ids is None else "document_id IN (SELECT unnest(?))"
     with archive.writing() as connection:
         query = f"UPDATE progress SET {reopened}, revision = revision + 1 WHERE {chosen}"

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 from typing import Any, Literal
@@ -43,6 +44,21 @@ def count_records(archive: Archive, selection: DocumentFilter) -> int:
     condition, parameters = selection.where()
     with archive.reading() as connection:
         return int(fetch_column(connection, f"SELECT count(*) FROM all_documents WHERE {condition}", parameters)[0])
+
+
+@dataclass(frozen=True)
+class ArchiveCounts:
+    archived: int
+    quarantined: int
+    for_review: int
+    duplicates: int
+
+
+def archive_counts(archive: Archive) -> ArchiveCounts:
+    query = """SELECT count(*) FILTER (status = 'archived'), count(*) FILTER (status = 'quarantined'),
+        count(*) FILTER (len(review_reasons) > 0), count(duplicate_of) FROM all_documents WHERE superseded_by IS NULL"""
+    with archive.reading() as connection:
+        return ArchiveCounts(*connection.execute(query).fetchall()[0])
 
 
 def list_tags(archive: Archive) -> dict[str, int]:
@@ -94,8 +110,13 @@ def _with_links(record: Record, links: dict[str, Any]) -> Record:
         intelligence.validation.concerns.append(
             Concern(code="possible_duplicate", message=message, field="duplicate_of")
         )
-    if record.notice_deadline is None and intelligence.extraction and intelligence.extraction.terms:
-        record.notice_deadline = notice_deadline(intelligence.extraction.terms, record.expiry_date, date.today())
+    return with_notice_deadline(record)
+
+
+def with_notice_deadline(record: Record) -> Record:
+    extraction = record.metadata.intelligence.extraction
+    if record.notice_deadline is None and extraction and extraction.terms:
+        record.notice_deadline = notice_deadline(extraction.terms, record.expiry_date, date.today())
     return record
 
 

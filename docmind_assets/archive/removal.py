@@ -29,8 +29,20 @@ def delete_documents(archive: Archive, ids: Sequence[str]) -> None:
         delete_rows(connection, "replacements", "replaced_by", ids)
         delete_rows(connection, "duplicates", "duplicate_of", ids)
         delete_rows(connection, "document_paths", "mail_id", ids)
-        connection.execute("DELETE FROM overrides WHERE field = 'duplicate_of' AND list_contains(?, value)", [list(ids)])
+        connection.execute(
+            "DELETE FROM overrides WHERE field = 'duplicate_of' AND list_contains(?, value)", [list(ids)]
+        )
         replace_rows(connection, "removed", [{"content_id": one} for one in ids], key="content_id")
+
+
+def unpurged_ids(archive: Archive) -> list[str]:
+    with archive.reading() as connection:
+        return fetch_column(connection, "SELECT content_id FROM removed WHERE NOT is_purged")
+
+
+def mark_purged(archive: Archive, ids: Sequence[str]) -> None:
+    with archive.writing() as connection:
+        connection.execute("UPDATE removed SET is_purged = true WHERE list_contains(?, content_id)", [list(ids)])
 
 
 def readmit(archive: Archive, ids: Sequence[str]) -> None:

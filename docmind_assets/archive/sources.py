@@ -40,6 +40,12 @@ def known_signatures(archive: Archive, root: Path) -> dict[str, str]:
         return dict(connection.execute(query, [path_text(root)]).fetchall())
 
 
+def first_path(archive: Archive, document_id: str) -> str:
+    with archive.reading() as connection:
+        query = "SELECT coalesce(min(path), '') FROM document_paths WHERE document_id = ?"
+        return str(fetch_column(connection, query, [document_id])[0])
+
+
 def removed_ids(archive: Archive) -> set[str]:
     with archive.reading() as connection:
         return set(fetch_column(connection, "SELECT content_id FROM removed"))

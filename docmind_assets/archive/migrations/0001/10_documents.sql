@@ -22,6 +22,7 @@ CREATE TABLE progress (
     tags VARCHAR,
     validated_records VARCHAR,
     comparison VARCHAR,
+    payment_matches VARCHAR,
     search_index VARCHAR
 );
 

@@ -20,4 +20,4 @@ CREATE TABLE edits (
 CREATE TABLE aliases (name_key VARCHAR NOT NULL, name VARCHAR NOT NULL, document_id VARCHAR);
 
 -- One row for each document that a person removed, so that it does not come back.
-CREATE TABLE removed (content_id VARCHAR PRIMARY KEY);
+CREATE TABLE removed (content_id VARCHAR PRIMARY KEY, is_purged BOOLEAN NOT NULL DEFAULT false);

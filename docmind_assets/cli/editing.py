@@ -1,0 +1,103 @@
+"""`review`, `set`, `unset`, `undo` and `remove`."""
+
+from dataclasses import replace
+
+import click
+
+from docmind_assets.archive.filters import DocumentFilter
+from docmind_assets.archive.records import find_document, get_record, get_records, iter_records, list_ids
+from docmind_assets.cli.browsing import print_record
+from docmind_assets.cli.options import filter_options, json_option, open_archive
+from docmind_assets.cli.output import SHORT_ID, count_of, note, print_json_list, print_table, say
+from docmind_assets.model.record import Record
+from docmind_assets.pipeline import edits, upkeep
+from docmind_assets.pipeline.edit_values import EDITABLE_FIELDS, field_named, stored_form
+
+
+def _reasons(record: Record) -> list[str]:
+    validation = record.metadata.intelligence.validation
+    return [concern.message for concern in validation.concerns] if validation else []
+
+
+@click.command()
+@click.argument("docs", metavar="[DOC]...", nargs=-1)
+@click.option("--accept", "--resolve", is_flag=True, help="Close the review of each DOC: its values are right.")
+@filter_options
+@json_option
+def review(docs: tuple[str, ...], accept: bool, selection: DocumentFilter, as_json: bool) -> None:
+    """List the documents that need a look and why, show some of them, or accept them."""
+    if accept and not docs:
+        raise click.UsageError("Name the documents to accept.")
+    archive = open_archive()
+    ids = [find_document(archive, doc) for doc in docs] or list_ids(archive, replace(selection, needs_review=True))
+    if accept:
+        for document_id in ids:
+            note(f"Accepted {edits.accept_review(archive, document_id).file_name}.")
+    if as_json:
+        print_json_list(iter_records(archive, ids))
+    elif not ids:
+        note("Nothing needs a review.")
+    elif not docs:
+        rows = ([one.id[:SHORT_ID], one.file_name, why] for one in iter_records(archive, ids) for why in _reasons(one))
+        print_table(["ID", "File", "Why"], rows)
+        note(f"{count_of(len(ids), 'document')}. Use `docmind set DOC FIELD VALUE`, or `docmind review DOC --accept`.")
+    elif not accept:
+        for record in iter_records(archive, ids):
+            print_record(record)
+
+
+def _report(record: Record, field: str) -> None:
+    say(f"{record.file_name}: {field} is now {stored_form(record, field) or 'empty'}.")
+    for reason in _reasons(record):
+        note(f"Still to review: {reason}")
+
+
+# A credit's amount starts with a minus, and is no option.
+@click.command(
+    "set", context_settings={"ignore_unknown_options": True}, epilog=f"Fields: {', '.join(EDITABLE_FIELDS)}."
+)
+@click.argument("doc")
+@click.argument("field")
+@click.argument("value")
+def set_field(doc: str, field: str, value: str) -> None:
+    """Set a field by hand; the pipeline never changes it again.
+
+    "none" says that the document has no such value. Separate tags with commas, and parties with semicolons.
+    """
+    archive = open_archive()
+    _report(edits.set_field(archive, find_document(archive, doc), field, value), field_named(field))
+
+
+@click.command()
+@click.argument("doc")
+@click.argument("field")
+def unset(doc: str, field: str) -> None:
+    """Give a field back to the pipeline."""
+    archive = open_archive()
+    _report(edits.unset_field(archive, find_document(archive, doc), field), field_named(field))
+
+
+@click.command()
+@click.argument("doc")
+def undo(doc: str) -> None:
+    """Take back the latest change to a document, an accepted review included."""
+    archive = open_archive()
+    edit = edits.undo(archive, find_document(archive, doc))
+    _report(get_record(archive, edit.document_id), edit.field)
+
+
+@click.command()
+@click.argument("docs", metavar="DOC...", nargs=-1, required=True)
+def remove(docs: tuple[str, ...]) -> None:
+    """Remove documents, with every stored trace of their content. Their source files are not touched.
+
+    They do not come back at the next ingest, unless it is given --readmit.
+    """
+    archive = open_archive()
+    ids = list(dict.fromkeys(find_document(archive, doc) for doc in docs))
+    mails = {record.attached_to for record in get_records(archive, ids) if record.attached_to} - set(ids)
+    say(f"Removed {count_of(len(upkeep.remove_documents(archive, ids)), 'document')}.")
+    for mail in get_records(archive, sorted(mails)):
+        note(
+            f"The mail {mail.file_name} ({mail.id[:SHORT_ID]}) still holds its attachment: remove it too to be rid of that."
+        )

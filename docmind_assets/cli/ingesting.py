@@ -1,0 +1,122 @@
+"""`ingest`, `retry` and `reprocess`."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from datetime import datetime
+from pathlib import Path
+
+import click
+
+from docmind_assets.archive import progress, removal
+from docmind_assets.archive.archive import Archive
+from docmind_assets.archive.filters import DocumentFilter
+from docmind_assets.archive.owner import stored_owner
+from docmind_assets.archive.progress import Scope
+from docmind_assets.archive.records import archive_counts, find_document, get_records, list_ids
+from docmind_assets.archive.snapshots import changed_values, take_snapshot
+from docmind_assets.archive.sources import removed_ids
+from docmind_assets.assets.ingest import ingest as run_ingest
+from docmind_assets.cli.options import filter_options, open_archive
+from docmind_assets.cli.output import SHORT_ID, count_of, note, print_table, say
+from docmind_assets.cli.progress_bar import progress_bar
+from docmind_assets.pipeline import parse_runner, upkeep
+from docmind_assets.pipeline.pipeline import Pipeline
+from docmind_assets.pipeline.stages import ROUTING, STAGES
+
+QUARANTINED = DocumentFilter(status="quarantined")
+QUARANTINED_LISTED = 10
+
+
+@contextmanager
+def _working(archive: Archive) -> Iterator[Pipeline]:
+    """Shows a progress bar, and afterwards the files that were newly quarantined."""
+    before = set(list_ids(archive, QUARANTINED))
+    with Pipeline(archive) as pipeline, progress_bar() as pipeline.on_progress:
+        yield pipeline
+    with archive.reading():
+        new = [one for one in list_ids(archive, QUARANTINED) if one not in before]
+        records = get_records(archive, new[:QUARANTINED_LISTED]) if new else []
+    for record in records:
+        note(f"Quarantined {record.file_name}: {record.error}")
+    if len(new) > len(records):
+        note("`docmind list --quarantined` shows the rest.")
+
+
+@click.command()
+@click.argument("folders", metavar="[FOLDER]...", nargs=-1, type=click.Path(path_type=Path))
+@click.option("--readmit", is_flag=True, help="Take in documents that were removed, too.")
+def ingest(folders: tuple[Path, ...], readmit: bool) -> None:
+    """Read new and changed files into the archive, and bring stale records up to date.
+
+    Folders are read recursively and never changed. With no FOLDER, those of the `folders` setting are read.
+    """
+    started, archive = time.monotonic(), open_archive()
+    if not (folders or archive.settings.folders):
+        raise click.UsageError("Name a folder, or list some under `folders` in the settings.")
+    if readmit:
+        removal.readmit(archive, sorted(removed_ids(archive)))
+    with _working(archive) as pipeline:
+        found = run_ingest(pipeline, folders or archive.settings.folders)
+    with archive.reading():
+        counts, owner = archive_counts(archive), stored_owner(archive)
+    for folder in found.unreadable_folders:
+        note(f"Could not look into {folder}: check its permissions.")
+    read, seconds = count_of(len(found.changed), "new or changed file"), time.monotonic() - started
+    say(f"Read {read} in {seconds:.1f} s; {found.unchanged_count:,} unchanged.")
+    say(
+        f"The archive holds {count_of(counts.archived, 'document')}: {counts.for_review:,} to review,"
+        f" {count_of(counts.duplicates, 'duplicate')}. {count_of(counts.quarantined, 'file')} in quarantine."
+    )
+    if owner.is_inferred and found.changed:
+        say(f"Most of them are addressed to {owner.names[0]}, who is taken to be the owner. Set `own_names` if not.")
+
+
+@click.command()
+@click.argument("docs", metavar="[DOC]...", nargs=-1)
+def retry(docs: tuple[str, ...]) -> None:
+    """Try quarantined files again: those named, or all."""
+    archive = open_archive()
+    ids = [find_document(archive, doc) for doc in docs] or list_ids(archive, QUARANTINED)
+    with _working(archive) as pipeline:
+        upkeep.redo(pipeline, ids)
+    failed = [record for record in get_records(archive, ids) if record.status == "quarantined"]
+    for record in failed:
+        note(f"Still quarantined, {record.file_name}: {record.error}")
+    say(f"{len(ids) - len(failed)} of {count_of(len(ids), 'file')} could be read.")
+
+
+@click.command()
+@click.argument("docs", metavar="[DOC]...", nargs=-1)
+@click.option(
+    "--stage", type=click.Choice([parse_runner.STEP, *STAGES]), help="Start here, also where it is up to date."
+)
+@click.option(
+    "--month", "months", multiple=True, type=click.DateTime(["%Y-%m"]), help="Only those ingested in this month."
+)
+@filter_options
+def reprocess(
+    docs: tuple[str, ...], stage: str | None, months: tuple[datetime, ...], selection: DocumentFilter
+) -> None:
+    """Recompute records from the stored originals, and list the values that changed.
+
+    By default each document starts at its first stage whose version, settings or provider changed. No OCR is
+    repeated, and every value set by hand is kept.
+    """
+    archive = open_archive()
+    named = tuple(find_document(archive, doc) for doc in docs)
+    selection = replace(selection, ids=named or None, status=None, include_superseded=True)
+    scopes = [Scope.of_month(month, selection) for month in months] or [Scope(selection=selection)]
+    ids = [one for scope in scopes for one in progress.scope_ids(archive, scope)]
+    before = take_snapshot(archive, ids)
+    with _working(archive) as pipeline:
+        if stage or named:
+            progress.reopen(archive, stage or ROUTING.name, ids)
+        pipeline.reopen_stale(Scope(ids=tuple(ids)))
+        run_ingest(pipeline, [], only_unfinished=True)
+    changes = changed_values(archive, before)
+    if changes:
+        rows = ([one.document_id[:SHORT_ID], one.field, one.old_value, one.new_value] for one in changes)
+        print_table(["ID", "Field", "Was", "Is now"], rows)
+    say(f"{count_of(len(changes), 'value')} changed in {count_of(len(ids), 'document')}.")

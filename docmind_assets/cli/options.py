@@ -1,0 +1,66 @@
+"""What several commands share: opening the archive, and the filter options."""
+
+import functools
+from collections.abc import Callable
+from datetime import date
+from typing import Any
+
+import click
+
+from docmind_assets.archive.archive import Archive
+from docmind_assets.archive.filters import DocumentFilter
+from docmind_assets.errors import InvalidValueError
+from docmind_assets.model.registry import REGISTRY, find_type
+from docmind_assets.settings import load_settings
+
+
+def open_archive() -> Archive:
+    return Archive(load_settings())
+
+
+def to_date(_: click.Context, __: click.Parameter, text: str | None) -> date | None:
+    """An option callback that takes any spelling of a date that has one meaning."""
+    if text is None:
+        return None
+    from docmind_assets.extraction.normalize import normalize_value
+
+    try:
+        return date.fromisoformat(normalize_value("issue_date", text))
+    except InvalidValueError as error:
+        raise click.BadParameter(str(error)) from None
+
+
+def _to_type(_: click.Context, __: click.Parameter, text: str | None) -> str | None:
+    if text and not find_type(text):
+        raise click.BadParameter(f"the types are {', '.join(REGISTRY)}")
+    return find_type(text) if text else None
+
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+
+_FILTER_OPTIONS = {
+    "document_type": click.option("--type", "document_type", callback=_to_type, help="Only this document type."),
+    "correspondent": click.option("--correspondent", metavar="NAME", help="Only this correspondent."),
+    "tag": click.option("--tag", help="Only documents with this tag."),
+    "date_from": click.option("--from", "date_from", metavar="DATE", callback=to_date, help="Dated this day or later."),
+    "date_to": click.option("--to", "date_to", metavar="DATE", callback=to_date, help="Dated this day or earlier."),
+    "year": click.option("--year", type=click.IntRange(1, 9999), metavar="YEAR", help="Dated in this year."),
+    "needs_review": click.option("--needs-review/--reviewed", default=None, help="By whether a person should look."),
+    "paid": click.option("--paid/--unpaid", default=None, help="Only bills that are known, or not known, to be paid."),
+}
+
+
+def filter_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Adds the filter options, and hands them to the command as `selection`."""
+
+    @functools.wraps(command)
+    def with_selection(**arguments: Any) -> None:
+        chosen = {name: arguments.pop(name) for name in _FILTER_OPTIONS}
+        if year := chosen.pop("year"):
+            chosen["date_from"] = max(chosen["date_from"] or date.min, date(year, 1, 1))
+            chosen["date_to"] = min(chosen["date_to"] or date.max, date(year, 12, 31))
+        command(selection=DocumentFilter(**chosen), **arguments)
+
+    for option in reversed(_FILTER_OPTIONS.values()):
+        with_selection = option(with_selection)
+    return with_selection

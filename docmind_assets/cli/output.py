@@ -1,0 +1,61 @@
+"""Tables and messages. Documents' text is printed as text: never as markup, never as terminal control codes."""
+
+import re
+import shutil
+import sys
+from collections.abc import Collection, Iterable, Sequence
+
+import click
+from pydantic import BaseModel
+
+SHORT_ID = 10
+NARROWEST_COLUMN = 12
+_CONTROL_CODES = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def printable(value: object) -> str:
+    return "" if value is None else _CONTROL_CODES.sub(" ", str(value))
+
+
+def say(text: str) -> None:
+    """A result, on standard output."""
+    click.echo(printable(text))
+
+
+def note(text: str) -> None:
+    """Anything else, on standard error."""
+    click.echo(printable(text), err=True)
+
+
+def count_of(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def print_json_list(models: Iterable[BaseModel]) -> None:
+    separator = "\n"
+    sys.stdout.write("[")
+    for model in models:
+        sys.stdout.write(separator + model.model_dump_json())
+        separator = ",\n"
+    sys.stdout.write("\n]\n")
+
+
+def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]], right: Collection[str] = ()) -> None:
+    """On a terminal the widest columns are cut to fit; into a file or pipe nothing is."""
+    table = [list(headers), *([" ".join(printable(cell).split()) for cell in row] for row in rows)]
+    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
+    if sys.stdout.isatty():
+        room = shutil.get_terminal_size().columns - 2 * len(widths)
+        while sum(widths) > room and max(widths) > NARROWEST_COLUMN:
+            widths[widths.index(max(widths))] -= 1
+    lines = [
+        "  ".join(_fit(cell, width, header in right) for cell, width, header in zip(row, widths, headers, strict=True))
+        for row in table
+    ]
+    click.secho(lines[0].rstrip(), bold=True)
+    click.echo("\n".join(line.rstrip() for line in lines[1:]))
+
+
+def _fit(cell: str, width: int, is_right: bool) -> str:
+    cut = cell if len(cell) <= width else f"{cell[: width - 1]}…"
+    return cut.rjust(width) if is_right else cut.ljust(width)

@@ -1,0 +1,93 @@
+"""Puts the stages' results together as a record."""
+
+from docmind_assets.extraction.summary import describe
+from docmind_assets.extraction.validation import validate
+from docmind_assets.model.pages import ParsedDocument
+from docmind_assets.model.record import CorrespondentExtraction, Intelligence, Metadata, Record
+from docmind_assets.model.results import Extraction, Mention, Routing, Summary, Tagging
+from docmind_assets.model.values import Concern
+from docmind_assets.pipeline.dossier import Dossier
+from docmind_assets.pipeline.likeness import text_signals
+from docmind_assets.pipeline.mentions import resolve
+from docmind_assets.pipeline.overrides import REVIEW, listed, with_day_order
+
+
+def concern_key(concern: Concern, values: dict[str, str]) -> str:
+    """An accepted concern stays closed only while its value stays the same."""
+    return f"{concern.code}:{concern.field}:{values.get(concern.field or '')}"
+
+
+def build_record(dossier: Dossier) -> Record:
+    parsed, routing, mention, tagging = dossier[ParsedDocument], dossier[Routing], dossier[Mention], dossier[Tagging]
+    resolution = resolve(mention, dossier.identity)
+    extraction = _final_extraction(dossier, resolution.name)
+    validation = validate(parsed, routing, extraction)
+    validation.warnings += parsed.warnings
+    validation.duplicate_signals = validation.duplicate_signals.model_copy(update=text_signals(parsed))
+    raised = [concern for result in (routing, dossier[Summary], extraction, resolution) for concern in result.concerns]
+    validation.concerns = _still_open(validation.concerns + raised, validation.normalized_fields, dossier)
+    record = Record.model_validate(
+        {
+            **validation.normalized_fields,
+            "id": dossier.document_id,
+            "media_type": parsed.media_type,
+            "page_count": len(parsed.pages),
+            "language": routing.language,
+            "document_type": routing.document_type,
+            "subtype": routing.subtype,
+            "parties": [party.value for party in extraction.parties],
+            "tags": list(tagging.tags),
+            "confidence": validation.confidence,
+            "review_reasons": list(dict.fromkeys(concern.code for concern in validation.concerns)),
+            "is_outgoing": mention.is_outgoing,
+            "notice_deadline": dossier.overrides.get("notice_deadline"),
+        }
+    )
+    summary = _written(record, dossier)
+    record.title, record.summary = summary.title, summary.summary
+    record.metadata = Metadata(
+        correspondent_extraction=CorrespondentExtraction(**dict(resolution), found=mention.found),
+        intelligence=Intelligence(
+            routing=routing,
+            summary=summary,
+            extraction=extraction,
+            correspondent_resolution=resolution,
+            tagging=tagging,
+            validation=validation,
+            pipeline=dossier.pipeline,
+        ),
+    )
+    return record
+
+
+def _final_extraction(dossier: Dossier, correspondent: str | None) -> Extraction:
+    mention, identity = dossier[Mention], dossier.identity
+    order = identity.day_order if identity and not mention.is_outgoing else None
+    extraction = with_day_order(dossier[Extraction], order)
+    fields = {name: found for name, found in extraction.fields.items() if name != "correspondent_name"}
+    if mention.found and correspondent:
+        fields["correspondent_name"] = mention.found.model_copy(update={"value": correspondent})
+    return extraction.model_copy(update={"fields": fields})
+
+
+def _still_open(concerns: list[Concern], values: dict[str, str], dossier: Dossier) -> list[Concern]:
+    accepted = listed(dossier.overrides, REVIEW)
+    # Doubt about a value ends when a person sets it; a contradiction between values does not.
+    decided = {field for field, value in dossier.overrides.items() if value is None}
+    stage_concerns = dossier[Extraction].concerns + dossier[Routing].concerns
+    return [
+        concern
+        for concern in concerns
+        if concern_key(concern, values) not in accepted
+        and concern.field not in (dossier.overrides if concern in stage_concerns else decided)
+    ]
+
+
+def _written(record: Record, dossier: Dossier) -> Summary:
+    outline = dossier[Summary]
+    title, summary = describe(record, outline, dossier.settings.language)
+    written = {
+        "title": dossier.overrides.get("title") or outline.title or title,
+        "summary": dossier.overrides.get("summary") or outline.summary or summary,
+    }
+    return outline.model_copy(update=written)

@@ -1,0 +1,51 @@
+"""What a stage is given."""
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, TypeVar, cast
+
+from pydantic import BaseModel
+
+from docmind_assets.archive.decisions import Overrides
+from docmind_assets.model.record import PipelineInfo
+from docmind_assets.model.results import Identity
+from docmind_assets.settings import LlmSettings, Settings, WebSettings
+from resources.llm.calls import ReplyStore
+from resources.llm.service import LlmService
+
+if TYPE_CHECKING:
+    from docmind_assets.extraction.assisted.assistant import Assistant
+
+Result = TypeVar("Result", bound=BaseModel)
+
+
+@dataclass
+class Dossier:
+    """One document: what earlier stages found, what people decided, and what the rest of the archive says."""
+
+    document_id: str
+    settings: Settings
+    results: dict[type[BaseModel], BaseModel] = field(default_factory=dict)
+    pipeline: PipelineInfo = field(default_factory=PipelineInfo)
+    overrides: Overrides = field(default_factory=dict)
+    own_names: tuple[str, ...] = ()
+    known_tags: tuple[str, ...] = ()
+    identity: Identity | None = None
+    assistant: "Assistant | None" = None
+
+    def __getitem__(self, kind: type[Result]) -> Result:
+        return cast(Result, self.results[kind])
+
+    def note(self, stage: str, version: str, milliseconds: float) -> None:
+        self.pipeline.stage_versions[stage] = version
+        self.pipeline.durations_ms[stage] = round(milliseconds, 2)
+
+
+def without_secrets(settings: Settings) -> Settings:
+    """Dossiers travel to workers, perhaps on other machines, and no stage needs a key or password."""
+    return settings.model_copy(update={"llm": LlmSettings(), "web": WebSettings(), "pdf_passwords": []})
+
+
+def assistant_for(llm: LlmService, settings: Settings, replies: ReplyStore) -> "Assistant":
+    from docmind_assets.extraction.assisted.assistant import Assistant
+
+    return Assistant(llm, settings, replies)

@@ -1,0 +1,102 @@
+"""What people do to a document: set and unset values, accept a review, undo."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from docmind_assets.archive import decisions, progress
+from docmind_assets.archive.archive import Archive
+from docmind_assets.archive.correspondents import unlearn_aliases
+from docmind_assets.archive.decisions import Action, Edit
+from docmind_assets.archive.records import get_record
+from docmind_assets.errors import InvalidValueError
+from docmind_assets.model.record import Record
+from docmind_assets.pipeline.assembly import concern_key
+from docmind_assets.pipeline.edit_values import field_named, stored_form, typed_value
+from docmind_assets.pipeline.overrides import REVIEW, listed
+from docmind_assets.pipeline.pipeline import Pipeline
+from docmind_assets.pipeline.renaming import teach_alias
+from docmind_assets.pipeline.stages import ROUTING
+
+
+def set_field(archive: Archive, document_id: str, field: str, text: str) -> Record:
+    """`text` is as a person types it; "none" says that the document has no such value."""
+    field = field_named(field)
+    value = typed_value(archive, document_id, field, text)
+    with _editing(archive, document_id) as record:
+        _set(archive, record, field, value, "set")
+    return get_record(archive, document_id)
+
+
+def unset_field(archive: Archive, document_id: str, field: str) -> Record:
+    """Gives the field back to the pipeline."""
+    field = field_named(field)
+    with _editing(archive, document_id) as record:
+        if field not in decisions.load_overrides(archive, [document_id])[document_id]:
+            raise InvalidValueError(f"Nobody has set `{field}` on this document, so there is nothing to unset.")
+        _unset(archive, record, field, "unset")
+    return get_record(archive, document_id)
+
+
+def accept_review(archive: Archive, document_id: str) -> Record:
+    """Closes the present concerns. One opens again if the pipeline later changes its value."""
+    with _editing(archive, document_id) as record:
+        validation = record.metadata.intelligence.validation
+        assert validation, "only a quarantined record has none"
+        if "possible_duplicate" in record.review_reasons:
+            _set(archive, record, "duplicate_of", record.duplicate_of, "set")
+        accepted = listed(decisions.load_overrides(archive, [document_id])[document_id], REVIEW)
+        accepted += [concern_key(concern, validation.normalized_fields) for concern in validation.concerns]
+        _set(archive, record, REVIEW, json.dumps(sorted(set(accepted))), "set")
+    return get_record(archive, document_id)
+
+
+def undo(archive: Archive, document_id: str) -> Edit:
+    """Takes back the latest change that still stands, and returns it."""
+    with _editing(archive, document_id) as record:
+        standing = [
+            one for one in decisions.history(archive, document_id) if one.action != "undo" and not one.is_undone
+        ]
+        if not standing:
+            raise InvalidValueError("This document has no change to undo.")
+        edit = standing[-1]
+        decisions.mark_undone(archive, edit)
+        if edit.was_overridden:
+            _set(archive, record, edit.field, edit.old_value, "undo")
+        else:
+            _unset(archive, record, edit.field, "undo")
+    return edit
+
+
+@contextmanager
+def _editing(archive: Archive, document_id: str) -> Iterator[Record]:
+    pipeline = Pipeline(archive)
+    with pipeline.catching_up():
+        with archive.writing():
+            record = get_record(archive, document_id)
+            if record.status == "quarantined":
+                raise InvalidValueError(f"{record.file_name} is quarantined and has no fields. {record.error}")
+            yield record
+            progress.reopen(archive, ROUTING.name, [document_id])
+            if not pipeline.llm:
+                # In the same transaction, which is quicker; but nobody should wait for the lock while a model thinks.
+                pipeline.rebuild_records([document_id])
+        if pipeline.llm:
+            pipeline.rebuild_records([document_id])
+
+
+def _set(archive: Archive, record: Record, field: str, value: str | None, action: Action) -> None:
+    decisions.log_edit(archive, record.id, field, action, stored_form(record, field), value)
+    decisions.store_override(archive, record.id, field, value)
+    if field == "correspondent_name":
+        teach_alias(archive, record, value)
+    if field == "duplicate_of" and value and (original := get_record(archive, value)).duplicate_of == record.id:
+        # Otherwise each would be the other's copy, and neither would count.
+        _set(archive, original, field, None, action)
+
+
+def _unset(archive: Archive, record: Record, field: str, action: Action) -> None:
+    decisions.log_edit(archive, record.id, field, action, stored_form(record, field), None)
+    decisions.drop_override(archive, record.id, field)
+    if field == "correspondent_name":
+        unlearn_aliases(archive, record.id)

@@ -1,0 +1,99 @@
+"""Whether two documents are copies, or versions, of each other."""
+
+import heapq
+import re
+import zlib
+from typing import Any
+
+from docmind_assets.archive.comparisons import Comparable, Duplicate
+from docmind_assets.archive.projections import plain_reference
+from docmind_assets.model.pages import ParsedDocument
+from docmind_assets.text.names import compare_names, name_key
+
+SKETCH_SIZE = 32
+CLOCK_TIME = re.compile(r"(?<![\d:])([012]?\d:[0-5]\d)(?!\d)")
+# Shares of words in common.
+RELATED, SIMILAR, NEARLY_SAME = 0.4, 0.7, 0.9
+BILLS = {"invoice", "utility_bill"}
+# Other types print an account's number, the same on each month's document.
+NUMBERED_SINGLY = {"invoice", "contract"}
+
+
+def text_signals(parsed: ParsedDocument) -> dict[str, Any]:
+    """Of the set of words, because a second rendering or scan keeps the words and changes their order."""
+    text = " ".join([line.text for page in parsed.pages for line in page.lines])
+    hashes = {zlib.crc32(word) for word in set(text.lower().encode().split())}
+    clock_time = CLOCK_TIME.search(text, 0, 5000)
+    return {
+        "clock_time": clock_time[1].zfill(5) if clock_time else None,
+        "text_digest": sum(hashes) % 2**32 if hashes else None,
+        "text_sketch": heapq.nsmallest(SKETCH_SIZE, hashes),
+    }
+
+
+def text_similarity(a: Comparable, b: Comparable) -> float:
+    """Estimates the share of words in common from the least hashes of each."""
+    least = sorted({*a.text_sketch, *b.text_sketch})[:SKETCH_SIZE]
+    return len(set(least).intersection(a.text_sketch, b.text_sketch)) / len(least) if least else 0
+
+
+def _conflict(a: object, b: object) -> bool:
+    return a is not None and b is not None and a != b
+
+
+def _are_other_names(a: str | None, b: str | None) -> bool:
+    return bool(a and b and compare_names(name_key(a), name_key(b)) == "different")
+
+
+def _are_apart(a: Comparable, b: Comparable) -> bool:
+    is_same_kind = a.document_type == b.document_type or {a.document_type, b.document_type} == BILLS
+    return (
+        not is_same_kind
+        or (a.document_type == b.document_type and a.subtype != b.subtype)
+        or _conflict(plain_reference(a.reference_number), plain_reference(b.reference_number))
+        or (a.document_type == "receipt" and _conflict(a.clock_time, b.clock_time))
+    )
+
+
+def as_duplicate(copy: Comparable, original: Comparable) -> Duplicate | None:
+    if copy.text_digest is not None and copy.text_digest == original.text_digest:
+        if (copy.amount, copy.issue_date) == (original.amount, original.issue_date):
+            return Duplicate(original.id, is_certain=True)
+    if (
+        _are_apart(copy, original)
+        or _conflict(copy.issue_date, original.issue_date)
+        or _conflict(copy.currency, original.currency)
+        or _are_other_names(copy.holder_name, original.holder_name)
+    ):
+        return None
+    similarity = text_similarity(copy, original)
+    is_same_sender = copy.correspondent_name is not None and copy.correspondent_name == original.correspondent_name
+    has_same_values = copy.amount is not None and (copy.amount, copy.issue_date) == (
+        original.amount,
+        original.issue_date,
+    )
+    if copy.reference_number and original.reference_number and copy.amount is not None:
+        is_match = is_same_sender or similarity >= SIMILAR
+        return Duplicate(original.id, is_certain=has_same_values and is_same_sender) if is_match else None
+    if has_same_values and similarity >= (RELATED if is_same_sender else SIMILAR):
+        return Duplicate(original.id, is_certain=is_same_sender and bool(copy.clock_time and original.clock_time))
+    if similarity >= NEARLY_SAME and copy.parties == original.parties:
+        return Duplicate(original.id, is_certain=False)
+    return None
+
+
+def is_new_version(old: Comparable, new: Comparable) -> bool:
+    """For two documents that one path held in turn. A scanner may reuse a name for something else altogether."""
+    if "quarantined" in (old.status, new.status):
+        return old.status == "quarantined"
+    if _are_apart(old, new):
+        return False
+    similarity = text_similarity(old, new)
+    is_same_sender = not _are_other_names(old.correspondent_name, new.correspondent_name)
+    is_same_day = not _conflict(old.issue_date, new.issue_date)
+    if old.reference_number and new.reference_number:
+        return (is_same_sender or similarity >= NEARLY_SAME) and (is_same_day or old.document_type in NUMBERED_SINGLY)
+    if not is_same_day:
+        return old.amount is None and is_same_sender and similarity >= NEARLY_SAME
+    is_same_purchase = is_same_sender and not _conflict(old.amount, new.amount)
+    return similarity >= (RELATED if is_same_purchase and old.issue_date else SIMILAR)

@@ -1,0 +1,142 @@
+"""Parses the documents that need it, and shares the pages of a long scan among the workers."""
+
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import PurePath, PureWindowsPath
+
+from pydantic import TypeAdapter
+
+from docmind_assets.archive.archive import PAGES_FILE, READINGS_FILE, Archive
+from docmind_assets.archive.progress import FAILED, PROVISIONAL, Scope, StepResult, Ticket, due_tickets
+from docmind_assets.archive.sources import Arrival, first_path, path_text, removed_ids
+from docmind_assets.parsing.parse import Attachment, Reading
+from docmind_assets.pipeline.commits import Commits, OnProgress, StepReport
+from docmind_assets.pipeline.intake import keep_bytes
+from docmind_assets.pipeline.parse_tasks import PageInput, ParseInput, ParseOutput, parse_file, scan_page
+from docmind_assets.pipeline.stages import stamp_of
+from docmind_assets.pipeline.tasks import CHUNK_ITEMS, Failure, Task, TaskQueue, chunked
+from docmind_assets.settings import Settings
+from resources.document_store import ORIGINAL
+
+STEP = "parsed_documents"
+VERSION = "1"
+TICKETS_AT_ONCE = 10_000
+PAGES_BETWEEN_SAVES = 10
+
+_READINGS = TypeAdapter(dict[str, Reading])
+
+
+def passwords_of(settings: Settings) -> list[str]:
+    return [password.get_secret_value() for password in settings.pdf_passwords]
+
+
+def _stamps(settings: Settings) -> tuple[str, str]:
+    """For a file that was read and for one that was not: new passwords matter to the second only."""
+    engine = [settings.mistral_ocr_model, settings.mistral_ocr_document_annotations] if settings.ocr != "local" else []
+    return stamp_of(VERSION, engine), stamp_of(VERSION, engine, passwords_of(settings))
+
+
+def fresh_stamps(settings: Settings) -> list[str]:
+    read, unread = _stamps(settings)
+    return [read, read + PROVISIONAL, unread + FAILED]
+
+
+@dataclass
+class _LongScan:
+    given: ParseInput
+    pages_left: int
+    milliseconds: float
+    failure: Failure | None = None
+
+
+class ParseRunner:
+    def __init__(self, archive: Archive, queue: TaskQueue, on_progress: OnProgress) -> None:
+        self._archive, self._queue = archive, queue
+        self._stamp, self._unread_stamp = _stamps(archive.settings)
+        self._passwords = passwords_of(archive.settings)
+        self._commits = Commits(archive, STEP, VERSION, on_progress)
+
+    def run(self, scope: Scope, deadline: float) -> StepReport:
+        """Begins no document after the deadline."""
+        fresh = fresh_stamps(self._archive.settings)
+        while tickets := due_tickets(self._archive, STEP, fresh, scope, TICKETS_AT_ONCE):
+            self._queue.run(self._tasks(tickets, deadline))
+            self._commits.commit()
+            if time.monotonic() > deadline:
+                break
+        return self._commits.report
+
+    def _tasks(self, tickets: Sequence[Ticket], deadline: float) -> Iterator[Task[ParseInput, ParseOutput]]:
+        for chunk in chunked(tickets, CHUNK_ITEMS):
+            yield Task(parse_file, [given for ticket in chunk if (given := self._load(ticket))], self._collect)
+            if time.monotonic() > deadline:
+                return
+
+    def _load(self, ticket: Ticket) -> ParseInput | None:
+        folder = self._archive.store.folder(ticket.document_id)
+        data = folder.get(ORIGINAL)
+        if data is None:
+            cause = "The archive's copy of this file is missing: run `docmind retry`, then ingest its folder again."
+            self._commits.quarantine(ticket, self._unread_stamp, cause)
+            return None
+        readings = folder.get(READINGS_FILE)
+        return ParseInput(ticket, data, self._passwords, _READINGS.validate_json(readings) if readings else {})
+
+    def _collect(self, given: ParseInput, output: ParseOutput | Failure) -> None:
+        if isinstance(output, Failure):
+            self._commits.quarantine(given.ticket, self._unread_stamp, output.message)
+        elif output.packed_pages is not None:
+            self._finish(given, output, output.packed_pages)
+        elif len(output.unread_pages) == 1:
+            self._parse_again(given, output.milliseconds)
+        else:
+            scan = _LongScan(given, len(output.unread_pages), output.milliseconds)
+            for number in output.unread_pages:
+                page = PageInput(given.data, given.passwords, number)
+                self._queue.add(Task(scan_page, [page], partial(self._collect_page, scan)))
+
+    def _parse_again(self, given: ParseInput, milliseconds: float) -> None:
+        self._queue.add(Task(parse_file, [replace(given, may_ocr=True, milliseconds=milliseconds)], self._collect))
+
+    def _collect_page(self, scan: _LongScan, _: PageInput, output: ParseOutput | Failure) -> None:
+        scan.pages_left -= 1
+        if isinstance(output, Failure):
+            scan.failure = output
+        else:
+            scan.milliseconds += output.milliseconds
+            scan.given.readings.update(output.readings)
+        if scan.pages_left % PAGES_BETWEEN_SAVES == 0:
+            self._save_readings(scan.given.ticket, scan.given.readings)
+        if scan.pages_left:
+            return
+        if scan.failure:
+            self._collect(scan.given, scan.failure)
+        else:
+            self._parse_again(scan.given, scan.milliseconds)
+
+    def _save_readings(self, ticket: Ticket, readings: dict[str, Reading]) -> None:
+        self._archive.store.folder(ticket.document_id).put(READINGS_FILE, _READINGS.dump_json(readings))
+
+    def _finish(self, given: ParseInput, output: ParseOutput, packed_pages: bytes) -> None:
+        ticket = given.ticket
+        if output.readings:
+            self._save_readings(ticket, given.readings | output.readings)
+        self._archive.store.folder(ticket.document_id).put(PAGES_FILE, packed_pages)
+        if output.attachments:
+            self._commits.attachments += self._keep_attachments(ticket.document_id, output.attachments)
+        self._commits.add(StepResult(ticket, self._stamp, output.milliseconds), output.media_type)
+
+    def _keep_attachments(self, mail_id: str, attachments: Sequence[Attachment]) -> list[Arrival]:
+        with self._archive.reading():
+            mail_path, removed = first_path(self._archive, mail_id), removed_ids(self._archive)
+        return [
+            Arrival(
+                keep_bytes(self._archive, attachment.data, removed),
+                path_text(PurePath(mail_path, PureWindowsPath(attachment.name).name or "attachment")),
+                len(attachment.data),
+                mail_id=mail_id,
+            )
+            for attachment in attachments
+        ]

@@ -1,0 +1,63 @@
+"""The parsing that workers do. Everything they need comes with the task, so they share no disk with the archive."""
+
+import time
+from dataclasses import dataclass, field
+
+from docmind_assets.archive.archive import pack_pages
+from docmind_assets.archive.progress import Ticket
+from docmind_assets.parsing.parse import Attachment, Reading, parse, read_page
+from resources.ocr.engine import OcrEngine
+
+
+@dataclass(frozen=True)
+class ParseInput:
+    ticket: Ticket
+    data: bytes
+    passwords: list[str]
+    readings: dict[str, Reading]
+    may_ocr: bool = False
+    milliseconds: float = 0  # spent on the document so far
+
+
+@dataclass(frozen=True)
+class PageInput:
+    data: bytes
+    passwords: list[str]
+    number: int
+
+
+@dataclass
+class ParseOutput:
+    milliseconds: float
+    readings: dict[str, Reading]  # only those made now
+    packed_pages: bytes | None = None
+    media_type: str = ""
+    unread_pages: list[int] = field(default_factory=list)
+    attachments: list[Attachment] = field(default_factory=list)
+
+
+def ocr_engine() -> OcrEngine:
+    from resources.ocr.local import local_ocr
+
+    return local_ocr()
+
+
+def parse_file(given: ParseInput) -> ParseOutput:
+    started, readings = time.perf_counter(), dict(given.readings)
+    outcome = parse(
+        given.data, passwords=given.passwords, readings=readings, ocr=ocr_engine() if given.may_ocr else None
+    )
+    return ParseOutput(
+        milliseconds=given.milliseconds + (time.perf_counter() - started) * 1000,
+        readings={key: reading for key, reading in readings.items() if key not in given.readings},
+        packed_pages=pack_pages(outcome.document) if outcome.document else None,
+        media_type=outcome.document.media_type if outcome.document else "",
+        unread_pages=outcome.unread_pages,
+        attachments=outcome.attachments,
+    )
+
+
+def scan_page(given: PageInput) -> ParseOutput:
+    started = time.perf_counter()
+    readings = read_page(given.data, given.number, passwords=given.passwords, ocr=ocr_engine())
+    return ParseOutput((time.perf_counter() - started) * 1000, readings)

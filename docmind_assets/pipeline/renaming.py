@@ -1,0 +1,68 @@
+"""What people decide about correspondents: names, merges, and the aliases that corrections teach."""
+
+from docmind_assets.archive import correspondents
+from docmind_assets.archive.archive import Archive
+from docmind_assets.archive.owner import stored_owner
+from docmind_assets.errors import InvalidValueError, NotFoundError
+from docmind_assets.model.record import Record
+from docmind_assets.pipeline.correspondents import settle_correspondents
+from docmind_assets.pipeline.pipeline import Pipeline
+from docmind_assets.text.names import is_own_name, name_key
+
+NAMES_LISTED = 10
+
+
+def find_correspondent(archive: Archive, name: str) -> str:
+    """The one correspondent with this name, spelling or beginning of a name."""
+    known, key = correspondents.list_correspondents(archive), name_key(name)
+    matches = (
+        [one.name for one in known if one.name == name]
+        or [one.name for one in known if key in map(name_key, [one.name, *one.spellings])]
+        or [one.name for one in known if key and f" {key}" in f" {name_key(one.name)}"]
+    )
+    if len(matches) != 1:
+        found = f"It could be: {'; '.join(matches[:NAMES_LISTED])}." if matches else "See `docmind correspondents`."
+        raise NotFoundError(f"{name!r} does not name one correspondent. {found}")
+    return matches[0]
+
+
+def rename_correspondent(archive: Archive, name: str, new_name: str) -> None:
+    """Renaming one to the name of another merges the two."""
+    new_name = " ".join(new_name.split())
+    if not name_key(new_name):
+        raise InvalidValueError("A correspondent's name needs at least one letter or digit.")
+    with Pipeline(archive).catching_up(), archive.writing():
+        keys = correspondents.keys_of(archive, find_correspondent(archive, name))
+        correspondents.add_aliases(
+            archive, {*keys, *correspondents.keys_of(archive, new_name), name_key(new_name)}, new_name
+        )
+        settle_correspondents(archive)
+
+
+def merge_correspondents(archive: Archive, name: str, into: str) -> str:
+    """Returns the name that both now have."""
+    kept = find_correspondent(archive, into)
+    if find_correspondent(archive, name) == kept:
+        raise InvalidValueError(f"{name!r} and {into!r} are the same correspondent already.")
+    rename_correspondent(archive, name, kept)
+    return kept
+
+
+def teach_alias(archive: Archive, record: Record, corrected: str | None) -> None:
+    """Other documents that print the same name follow a correction, unless the wrong line had been picked."""
+    correspondents.unlearn_aliases(archive, record.id)
+    if corrected is None:
+        return
+    keys = {name_key(corrected)}
+    printed = correspondents.printed_name(archive, record.id)
+    if printed and not _was_wrong_line(archive, record, printed, corrected):
+        keys.add(name_key(printed))
+    correspondents.add_aliases(archive, keys, corrected, taught_by=record.id)
+
+
+def _was_wrong_line(archive: Archive, record: Record, printed: str, corrected: str) -> bool:
+    """The page shows both names and they have no word in common: the first is the bank, say, or the customer."""
+    if is_own_name(printed, stored_owner(archive).names):
+        return True
+    are_related = set(name_key(printed).split()) & set(name_key(corrected).split())
+    return not are_related and corrected.casefold() in archive.parsed(record.id).text.casefold()
