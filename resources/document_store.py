@@ -3,7 +3,6 @@
 import os
 import shutil
 import uuid
-from collections.abc import Iterator
 from pathlib import Path
 
 ORIGINAL = "original"
@@ -18,8 +17,13 @@ class DocumentFolder:
         return self.path / ORIGINAL
 
     def keep_original(self, data: bytes) -> None:
-        self.path.mkdir(parents=True, exist_ok=True)
-        self._write(ORIGINAL, data, is_durable=True)
+        """Also mends a copy that has been damaged."""
+        if self.get(ORIGINAL) != data:
+            self.path.mkdir(parents=True, exist_ok=True)
+            self._write(ORIGINAL, data, is_durable=True)
+
+    def files(self) -> list[Path]:
+        return sorted(self.path.glob("[!.]*"))
 
     def get(self, name: str) -> bytes | None:
         try:
@@ -60,6 +64,3 @@ class DocumentStore:
         if not document_id.isalnum():
             raise ValueError(f"{document_id!r} is not a document id")
         return DocumentFolder(self.root.joinpath(document_id[:2], document_id))
-
-    def ids(self) -> Iterator[str]:
-        return (folder.name for folder in self.root.glob("*/*"))

@@ -5,14 +5,16 @@ from collections.abc import Mapping
 import dagster as dg
 
 from docmind_assets.archive.archive import DATABASE_FILE
-from docmind_assets.assets import checks, documents, ledger, questions
+from docmind_assets.assets import automation, checks, documents, ledger, questions
 from docmind_assets.assets.runs import pipeline_resource
 from docmind_assets.providers import llm_endpoints
 from docmind_assets.settings import Settings
 from resources.dagster import DuckDbResource, OcrResource
 from resources.llm.dagster import llm_resources
 
-INGEST_JOB = dg.define_asset_job("ingest", description="Takes in new files and brings every stage up to date.")
+INGEST_JOB = dg.define_asset_job(
+    automation.JOB_NAME, description="Takes in new files and brings every stage up to date."
+)
 
 
 def build_definitions(settings: Settings, resources: Mapping[str, object] | None = None) -> dg.Definitions:
@@ -22,6 +24,8 @@ def build_definitions(settings: Settings, resources: Mapping[str, object] | None
         assets=dg.load_assets_from_modules([documents, ledger, questions]),
         asset_checks=[checks.archive_health],
         jobs=[INGEST_JOB],
+        schedules=[automation.build_schedule(settings)],
+        sensors=[automation.build_sensor(settings)],
         # A process for each asset costs twenty times as much; the heavy steps have workers of their own.
         executor=dg.in_process_executor,
         resources={

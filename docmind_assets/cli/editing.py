@@ -98,6 +98,4 @@ def remove(docs: tuple[str, ...]) -> None:
     mails = {record.attached_to for record in get_records(archive, ids) if record.attached_to} - set(ids)
     say(f"Removed {count_of(len(upkeep.remove_documents(archive, ids)), 'document')}.")
     for mail in get_records(archive, sorted(mails)):
-        note(
-            f"The mail {mail.file_name} ({mail.id[:SHORT_ID]}) still holds its attachment: remove it too to be rid of that."
-        )
+        note(f"The mail {mail.file_name} ({mail.id[:SHORT_ID]}) still holds its attachment; remove it too.")

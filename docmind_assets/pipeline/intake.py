@@ -98,9 +98,8 @@ def survey(archive: Archive, folders: Sequence[Path], settle_seconds: float = 0)
 def keep_bytes(archive: Archive, data: bytes, removed: Collection[str] = ()) -> str:
     """Copies the bytes into the archive, and returns their id."""
     document_id = hashlib.sha256(data).hexdigest()
-    folder = archive.store.folder(document_id)
-    if document_id not in removed and not folder.original.exists():
-        folder.keep_original(data)
+    if document_id not in removed:
+        archive.store.folder(document_id).keep_original(data)
     return document_id
 
 

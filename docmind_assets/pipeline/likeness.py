@@ -56,9 +56,8 @@ def _are_apart(a: Comparable, b: Comparable) -> bool:
 
 
 def as_duplicate(copy: Comparable, original: Comparable) -> Duplicate | None:
-    if copy.text_digest is not None and copy.text_digest == original.text_digest:
-        if (copy.amount, copy.issue_date) == (original.amount, original.issue_date):
-            return Duplicate(original.id, is_certain=True)
+    if copy.text_digest and (copy.text_digest, copy.value_key) == (original.text_digest, original.value_key):
+        return Duplicate(original.id, is_certain=True)
     if (
         _are_apart(copy, original)
         or _conflict(copy.issue_date, original.issue_date)

@@ -1,0 +1,89 @@
+"""One zip file that holds a whole archive. The search index and Dagster's history are not part of it."""
+
+import re
+import shutil
+import tempfile
+import zipfile
+import zlib
+from pathlib import Path
+
+from docmind_assets.archive.archive import DATABASE_FILE, STORE_FOLDER, Archive
+from docmind_assets.archive.rows import fetch_column
+from docmind_assets.archive.schema import migrate
+from docmind_assets.archive.sources import now
+from docmind_assets.errors import DocMindError
+from docmind_assets.settings import SETTINGS_FILE, Settings
+from resources.database import Database
+
+_MEMBER = re.compile(rf"{DATABASE_FILE}|{SETTINGS_FILE}|{STORE_FOLDER}/[0-9a-f]{{2}}/[0-9a-f]{{64}}/[\w-][\w.-]*")
+
+
+def _document_ids(database: Database) -> list[str]:
+    with database.reading() as connection:
+        return fetch_column(connection, "SELECT document_id FROM progress ORDER BY ALL")
+
+
+def write_backup(archive: Archive, target: Path) -> int:
+    """The tables are copied first. A row's files are written before the row, so they are all there to follow."""
+    with tempfile.TemporaryDirectory(dir=target.parent, prefix=".backup-") as scratch:
+        tables, draft = Database(Path(scratch, DATABASE_FILE)), Path(scratch, "backup.zip")
+        archive.database.copy_to(tables.path)
+        ids = _document_ids(tables)
+        with zipfile.ZipFile(draft, "w", strict_timestamps=False) as backup:
+            backup.write(tables.path, DATABASE_FILE, zipfile.ZIP_DEFLATED, compresslevel=1)
+            if (settings_file := archive.home / SETTINGS_FILE).exists():
+                backup.write(settings_file, SETTINGS_FILE)
+            for document_id in ids:
+                for file in archive.store.folder(document_id).files():
+                    backup.write(file, file.relative_to(archive.home))
+        draft.chmod(0o600)
+        draft.replace(target)
+    return len(ids)
+
+
+def restore_backup(settings: Settings, source: Path, *, replace: bool) -> Path | None:
+    """Returns the folder to which an archive that was in the way has been moved."""
+    home, database = settings.home, Database(settings.home / DATABASE_FILE)
+    if database.path.exists() and not replace and _document_ids(Archive(settings).database):
+        raise DocMindError(f"{home} holds an archive. Give --replace, or set DOCMIND_HOME to another folder.")
+    home.mkdir(parents=True, exist_ok=True)
+    home.chmod(0o700)
+    with tempfile.TemporaryDirectory(dir=home, prefix=".restore-") as scratch:
+        unpacked = Path(scratch)
+        _unpack(source, unpacked)
+        migrate(Database(unpacked / DATABASE_FILE))
+        with database.locked():
+            moved_to = _move_aside(home) if replace else None
+            # The database goes last: until it is there, the home holds no archive.
+            for name in (STORE_FOLDER, SETTINGS_FILE, DATABASE_FILE):
+                if (unpacked / name).exists() and not (name == SETTINGS_FILE and (home / name).exists()):
+                    _move_into(unpacked / name, home / name)
+    return moved_to
+
+
+def _unpack(source: Path, folder: Path) -> None:
+    try:
+        with zipfile.ZipFile(source) as backup:
+            names = backup.namelist()
+            if DATABASE_FILE not in names or not all(map(_MEMBER.fullmatch, names)):
+                raise DocMindError(f"{source} is not a DocMind backup. Nothing was changed.")
+            backup.extractall(folder)
+    except (zipfile.BadZipFile, zlib.error) as error:
+        raise DocMindError(f"{source} is damaged or is no backup ({error}). Nothing was changed.") from None
+
+
+def _move_into(source: Path, target: Path) -> None:
+    if source.is_dir() and target.exists():
+        shutil.copytree(source, target, dirs_exist_ok=True)
+    else:
+        source.replace(target)
+
+
+def _move_aside(home: Path) -> Path | None:
+    present = [path for name in (DATABASE_FILE, f"{DATABASE_FILE}.wal", STORE_FOLDER) if (path := home / name).exists()]
+    if not present:
+        return None
+    aside = Path(tempfile.mkdtemp(dir=home, prefix=f"replaced-{now():%Y-%m-%d}-"))
+    for path in present:
+        path.replace(aside / path.name)
+    return aside

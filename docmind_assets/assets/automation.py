@@ -1,0 +1,82 @@
+"""The schedule and the sensor that ingest the `folders` setting."""
+
+import time
+from pathlib import Path
+
+import dagster as dg
+
+from docmind_assets.archive.archive import Archive
+from docmind_assets.archive.progress import Scope
+from docmind_assets.assets.plan import next_run
+from docmind_assets.assets.runs import month_key
+from docmind_assets.errors import DocMindError
+from docmind_assets.pipeline.intake import survey
+from docmind_assets.pipeline.pipeline import Pipeline
+from docmind_assets.settings import Settings
+
+JOB_NAME = "ingest"
+SENSOR_SECONDS = 10
+# A fault such as a full disk would otherwise start a failing run at every tick.
+PAUSE_AFTER_FAILURE_SECONDS = 300
+_GOING = [dg.DagsterRunStatus[name] for name in ("QUEUED", "NOT_STARTED", "STARTING", "STARTED")]
+
+
+def _request(settings: Settings, instance: dg.DagsterInstance) -> dg.RunRequest | dg.SkipReason:
+    """Results of older versions or other settings are left to a backfill, where a person chooses the months."""
+    if instance.get_runs(dg.RunsFilter(job_name=JOB_NAME, statuses=_GOING), limit=1):
+        return dg.SkipReason("An ingest is running.")
+    pipeline = Pipeline(Archive(settings))
+    changed: list[Path] = []
+    faults: list[DocMindError] = []
+    for folder in settings.folders:
+        try:
+            changed += [folder] if survey(pipeline.archive, [folder], settings.settle_seconds).changed else []
+        except DocMindError as fault:
+            faults.append(fault)
+    if plan := next_run(pipeline, changed, only_unfinished=True, settle_seconds=settings.settle_seconds):
+        return dg.RunRequest(partition_key=month_key(plan.month), run_config=plan.config)
+    if faults:
+        # Only now, so that one unmounted drive does not hold up the other folders.
+        raise dg.Failure(" ".join(map(str, faults)))
+    return dg.SkipReason("No file is new or changed, and nothing is unfinished.")
+
+
+def _has_just_failed(instance: dg.DagsterInstance) -> bool:
+    return any(
+        run.dagster_run.is_failure and time.time() - (run.end_time or 0) < PAUSE_AFTER_FAILURE_SECONDS
+        for run in instance.get_run_records(dg.RunsFilter(job_name=JOB_NAME), limit=1)
+    )
+
+
+def build_sensor(settings: Settings) -> dg.SensorDefinition:
+    @dg.sensor(
+        job_name=JOB_NAME,
+        minimum_interval_seconds=SENSOR_SECONDS,
+        default_status=dg.DefaultSensorStatus.RUNNING,
+        description="Starts a run when a file in `folders` is new and no longer changing, or work is unfinished.",
+    )
+    def new_files(context: dg.SensorEvaluationContext) -> dg.RunRequest | dg.SkipReason:
+        if _has_just_failed(context.instance):
+            return dg.SkipReason("The last run failed; the next try is in a few minutes.")
+        return _request(settings, context.instance)
+
+    return new_files
+
+
+def build_schedule(settings: Settings) -> dg.ScheduleDefinition:
+    def scheduled_ingest(context: dg.ScheduleEvaluationContext) -> dg.RunRequest | dg.SkipReason:
+        Pipeline(Archive(settings)).retry_provisional(Scope())
+        return _request(settings, context.instance)
+
+    try:
+        return dg.ScheduleDefinition(
+            name="scheduled_ingest",
+            job_name=JOB_NAME,
+            cron_schedule=settings.schedule,
+            execution_timezone=settings.time_zone,
+            execution_fn=scheduled_ingest,
+            default_status=dg.DefaultScheduleStatus.RUNNING,
+            description="As the sensor does, and also asks again where a provider could not be reached.",
+        )
+    except dg.DagsterInvalidDefinitionError:
+        raise DocMindError('Setting `schedule` must be a cron line such as "0 3 * * *".') from None

@@ -1,0 +1,40 @@
+"""`dagster`."""
+
+import os
+import sys
+
+import click
+
+from docmind_assets.assets.instance import instance_folder
+from docmind_assets.cli.options import open_archive
+from docmind_assets.cli.output import note
+
+
+@click.command("dagster")
+@click.option("--port", type=click.IntRange(1, 65535), default=3000, show_default=True)
+def dagster_ui(port: int) -> None:
+    """Start the Dagster UI and daemon on this archive, on 127.0.0.1.
+
+    The daemon's schedule and sensor ingest the folders of the `folders` setting.
+    """
+    from docmind_assets.assets.assembly import build_definitions
+
+    archive = open_archive()
+    # Here a wrong setting gets a plain message; later it would be a stack trace in the UI.
+    build_definitions(archive.settings)
+    if not archive.settings.folders:
+        note("No `folders` are set, so nothing is ingested by itself.")
+    folder = instance_folder(archive.home)
+    environment = os.environ | {"DAGSTER_HOME": str(folder), "DOCMIND_HOME": str(archive.home)}
+    arguments = [
+        "-m",
+        "dagster",
+        "dev",
+        "--module-name",
+        "docmind_assets.definitions",
+        "--working-directory",
+        str(folder),
+    ]
+    arguments += ["--host", "127.0.0.1", "--port", str(port)]
+    # This process becomes Dagster's, so that signals reach it.
+    os.execve(sys.executable, [sys.executable, *arguments], environment)
