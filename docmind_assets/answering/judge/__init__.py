@@ -1,0 +1,1 @@
+"""The judge: does a source really say what a claim says?"""

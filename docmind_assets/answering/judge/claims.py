@@ -1,0 +1,127 @@
+"""Judges one claim: by its wording if it is a quotation, else by rules and an entailment model together."""
+
+import logging
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from docmind_assets.answering.judge import changes
+from docmind_assets.answering.judge.figures import find_figures
+from docmind_assets.answering.judge.parties import swapped_party
+from docmind_assets.answering.judge.passages import Passage, Window, closest_windows
+from docmind_assets.answering.judge.words import content_stems, is_content, split_words
+from docmind_assets.errors import InvalidValueError
+from docmind_assets.model.answers import JudgedClaim, Verdict
+from docmind_assets.settings import Settings
+from docmind_assets.text.sentences import sentence_spans
+
+if TYPE_CHECKING:
+    from resources.entailment import EntailmentModel
+
+LONGEST_CLAIM = 5000  # characters
+
+_RULES = (
+    changes.changed_figure,
+    changes.misplaced_figure,
+    changes.changed_negation,
+    changes.changed_force,
+    changes.changed_term,
+    swapped_party,
+)
+_WINDOWS_READ = 4
+_LEAST_ENTAILMENT = 0.5
+_LEAST_CONTRADICTION = 0.6
+# Shares of a claim's words that a window must have: to be about the same thing, and to support it with no model.
+_SAME_SUBJECT = 0.5
+_SAME_STATEMENT = 0.7
+
+logger = logging.getLogger(__name__)
+
+
+class Judge:
+    def __init__(self, settings: Settings) -> None:
+        self._models_folder = settings.models_folder
+
+    def check(self, claim: str, passages: Sequence[Passage | str]) -> JudgedClaim:
+        """A claim of several sentences is as good as its worst one."""
+        claim = " ".join(claim.split())
+        if not split_words(claim):
+            raise InvalidValueError("The claim is empty. Give a statement to check.")
+        if len(claim) > LONGEST_CLAIM:
+            raise InvalidValueError(f"The claim is longer than {LONGEST_CLAIM} characters. Check it in parts.")
+        sources = [Passage(passage) if isinstance(passage, str) else passage for passage in passages]
+        judged = [self._check_sentence(claim[start:end], sources) for start, end in sentence_spans(claim)]
+        worst = min(judged, key=lambda one: ("contradicted", "unsupported", "supported").index(one.verdict))
+        return worst.model_copy(update={"text": claim})
+
+    def _check_sentence(self, claim: str, passages: Sequence[Passage]) -> JudgedClaim:
+        windows = closest_windows(claim, passages, _WINDOWS_READ)
+        for window in windows:
+            if _plain(claim) in map(_plain, window.sentences):
+                return _judged(claim, "supported", window)
+        objections = []
+        for window in windows:
+            change = next(filter(None, (rule(claim, window) for rule in _RULES)), None)
+            entailment, contradiction = (0.0, 1.0) if change else self._infer(claim, window)
+            if entailment >= _LEAST_ENTAILMENT:
+                return _judged(claim, "supported", window)
+            if contradiction >= _LEAST_CONTRADICTION and _coverage(claim, window.text) >= _SAME_SUBJECT:
+                objections.append(_judged(claim, "contradicted", window, change or "The source says otherwise."))
+        if objections:
+            return objections[0]
+        return JudgedClaim(text=claim, verdict="unsupported", reason="Nothing in the source says this.")
+
+    def _infer(self, claim: str, window: Window) -> tuple[float, float]:
+        model = load_model(self._models_folder)
+        if model is None:
+            return float(_repeats(claim, window)), 0.0
+        return model.infer(window.text, _in_source_spelling(claim, window.text))
+
+
+@cache
+def load_model(models_folder: Path | None) -> "EntailmentModel | None":
+    from resources.entailment import load_entailment_model
+    from resources.hub_models import ModelUnavailableError
+
+    try:
+        return load_entailment_model(models_folder)
+    except ModelUnavailableError as error:
+        logger.warning("%s Until then, only claims close to their source's wording are found supported.", error)
+        return None
+
+
+def _judged(claim: str, verdict: Verdict, window: Window, reason: str | None = None) -> JudgedClaim:
+    _, document, page = window.passage
+    quote = window.quote_for(claim)
+    return JudgedClaim(text=claim, verdict=verdict, quote=quote, reason=reason, document=document, page=page)
+
+
+def _plain(sentence: str) -> str:
+    return " ".join(sentence.casefold().split()).rstrip(".")
+
+
+def _coverage(claim: str, source: str) -> float:
+    wanted = content_stems(claim)
+    return len(wanted & content_stems(source)) / max(1, len(wanted))
+
+
+def _repeats(claim: str, window: Window) -> bool:
+    """Stands in for the model: the claim is made of the source's words, and negated only if the source is."""
+    quote = window.quote_for(claim)
+    names = {word.text for word in split_words(claim)[1:] if word.is_capitalised and is_content(word)}
+    return (
+        _coverage(claim, quote) >= _SAME_STATEMENT
+        and content_stems(" ".join(names)) <= content_stems(window.text)
+        and changes.is_negated(claim) == changes.is_negated(quote)
+    )
+
+
+def _in_source_spelling(claim: str, source: str) -> str:
+    """The model cannot tell that two years are 24 months, or that 1428 Euro is 1.428,00 €."""
+    stated = find_figures(source)
+    for figure in reversed(find_figures(claim)):
+        same = [other for other in stated if other.kind == figure.kind and other.readings & figure.readings]
+        if same and figure.kind in ("date", "period", "money"):
+            claim = claim[: figure.start] + source[same[0].start : same[0].end] + claim[figure.end :]
+    return claim
