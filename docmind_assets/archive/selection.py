@@ -1,0 +1,87 @@
+"""Which documents a question is about, as a condition with parameters."""
+
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+from typing import Any, Literal, NamedTuple, Protocol
+
+BOOKED_TYPES = ("invoice", "receipt", "utility_bill")
+BILL_TYPES = ("invoice", "utility_bill")
+
+DateField = Literal["issue_date", "due_date", "expiry_date"]
+Measure = Literal["amount", "net", "tax"]
+
+
+class Selects(Protocol):
+    def where(self) -> tuple[str, dict[str, Any]]: ...
+
+
+class DateRange(NamedTuple):
+    first: date = date.min
+    last: date = date.max
+
+
+_CONDITIONS = {
+    "ids": "id IN (SELECT unnest($ids::VARCHAR[]))",
+    "types": "list_contains($types, document_type)",
+    "subtype": "subtype = $subtype",
+    "without_subtypes": "NOT list_contains($without_subtypes, coalesce(subtype, ''))",
+    "correspondents": "list_contains($correspondents, correspondent_name)",
+    "without_correspondents": "NOT list_contains($without_correspondents, coalesce(correspondent_name, ''))",
+    "tags": "list_has_any(tags, $tags)",
+    "without_tags": "NOT list_has_any(tags, $without_tags)",
+    "is_outgoing": "is_outgoing = $is_outgoing",
+    "paid": "coalesce(paid, false) = $paid",
+    "needs_review": "(len(review_reasons) > 0) = $needs_review",
+    "due_before": "due_date < $due_before",
+    "least_amount": "abs(amount) >= $least_amount",
+    "most_amount": "abs(amount) <= $most_amount",
+}
+
+
+@dataclass(frozen=True)
+class Selection:
+    """A field that is None sets no condition."""
+
+    ids: tuple[str, ...] | None = None
+    types: tuple[str, ...] | None = None
+    subtype: str | None = None
+    without_subtypes: tuple[str, ...] | None = None
+    correspondents: tuple[str, ...] | None = None
+    without_correspondents: tuple[str, ...] | None = None
+    tags: tuple[str, ...] | None = None
+    without_tags: tuple[str, ...] | None = None
+    is_outgoing: bool | None = None
+    paid: bool | None = None
+    needs_review: bool | None = None
+    due_before: date | None = None
+    least_amount: Decimal | None = None
+    most_amount: Decimal | None = None
+    currency: str | None = None
+    periods: tuple[DateRange, ...] = ()
+    date_field: DateField = "issue_date"
+
+    def where(self) -> tuple[str, dict[str, Any]]:
+        """A condition on the view `entries`. It keeps what `left_out` rules out, so that an answer can name it."""
+        parameters = {name: value for name in _CONDITIONS if (value := getattr(self, name)) is not None}
+        conditions = ["status = 'archived'", "superseded_by IS NULL", *(_CONDITIONS[name] for name in parameters)]
+        if self.periods:
+            within = ["issue_date IS NULL"] if self.date_field == "issue_date" else []
+            for number, period in enumerate(self.periods):
+                within.append(f"{self.date_field} BETWEEN $first_{number} AND $last_{number}")
+                parameters |= {f"first_{number}": period.first, f"last_{number}": period.last}
+            conditions.append(f"({' OR '.join(within)})")
+        return " AND ".join(conditions), {
+            name: list(value) if isinstance(value, tuple) else value for name, value in parameters.items()
+        }
+
+    def left_out(self, measure: Measure | None) -> tuple[str, dict[str, Any]]:
+        """An expression for why a selected document does not count, which is null when it does."""
+        reasons = ["WHEN left_out IS NOT NULL THEN left_out"]
+        if self.periods:
+            reasons.append(f"WHEN {self.date_field} IS NULL THEN 'no_date'")
+        if self.currency:
+            reasons.append("WHEN currency <> $currency THEN 'other_currency'")
+        if measure:
+            reasons.append(f"WHEN {measure} IS NULL THEN 'no_{measure}'")
+        return f"CASE {' '.join(reasons)} END", {"currency": self.currency} if self.currency else {}

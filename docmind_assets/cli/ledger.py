@@ -1,0 +1,203 @@
+"""`export`, `deadlines` and `payments`."""
+
+import json
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict
+from datetime import date
+from pathlib import Path
+from typing import IO, Any, cast, get_args
+
+import click
+
+from docmind_assets.archive.archive import Archive
+from docmind_assets.archive.entries import Entry, entry_ids, get_entries
+from docmind_assets.archive.filters import DocumentFilter
+from docmind_assets.archive.payments import PaymentMatch, doubtful_matches, matches_of
+from docmind_assets.archive.sums import Grouping
+from docmind_assets.cli.options import filter_options, json_option, open_archive, to_date
+from docmind_assets.cli.output import SHORT_ID, count_of, note, print_table, say
+from docmind_assets.errors import DocMindError
+from docmind_assets.ledger.deadlines import Deadline, find_deadlines
+from docmind_assets.ledger.exports.export import Format, export, export_summary
+from docmind_assets.ledger.money import in_currency, money_text
+from docmind_assets.ledger.payments import unpaid_invoices
+from docmind_assets.ledger.series import find_gaps
+
+BUNDLE_NAME = "docmind-bundle.zip"
+FILE = click.Path(dir_okay=False, path_type=Path)
+
+
+@click.command("export")
+@click.option(
+    "--format",
+    "file_format",
+    type=click.Choice(["jsonl", "csv", "xlsx"], case_sensitive=False),
+    help="Default: by the ending of --output, else jsonl.",
+)
+@click.option("--output", "-o", type=FILE, help="Default: standard output.")
+@click.option(
+    "--bundle",
+    type=FILE,
+    is_flag=False,
+    flag_value=BUNDLE_NAME,
+    metavar="[FILE]",
+    help=f"One zip with the workbook and the originals. Default: --output, else {BUNDLE_NAME}.",
+)
+@click.option("--summary", type=click.Choice(get_args(Grouping)), help="Write totals by this as CSV, not documents.")
+@filter_options
+def export_records(
+    selection: DocumentFilter,
+    file_format: Format | None,
+    output: Path | None,
+    bundle: Path | None,
+    summary: Grouping | None,
+) -> None:
+    """Write records. JSON Lines holds every document, also quarantined and superseded ones."""
+    output = output or bundle
+    chosen = "zip" if bundle else file_format or _format_of(output) or ("csv" if summary else "jsonl")
+    if summary and chosen != "csv":
+        raise click.UsageError("--summary writes CSV. A workbook or bundle has its summaries on sheets of their own.")
+    if chosen == "xlsx" and output is None and sys.stdout.isatty():
+        raise click.UsageError("A workbook cannot be shown in a terminal: give --output FILE.")
+    archive = open_archive()
+    with _written_whole(output) as file:
+        if summary:
+            export_summary(archive, selection, summary, file)
+            return
+        count = export(archive, selection, chosen, file)
+    if output:
+        note(f"Wrote {count_of(count, 'document')} to {output}.")
+
+
+def _format_of(path: Path | None) -> Format | None:
+    ending = path.suffix.lower().removeprefix(".") if path else None
+    return cast(Format, ending) if ending in get_args(Format) else None
+
+
+@contextmanager
+def _written_whole(path: Path | None) -> Iterator[IO[bytes]]:
+    """A failure leaves an earlier file of that name as it was."""
+    if path is None or str(path) == "-":
+        yield sys.stdout.buffer
+    elif path.exists() and not path.is_file():  # a pipe or a device
+        with path.open("wb") as file:
+            yield file
+    elif not path.parent.is_dir():
+        raise DocMindError(f"The folder {path.parent} does not exist: create it, or choose another place.")
+    else:
+        draft = path.resolve().with_name(f".{path.name}.part")
+        try:
+            with draft.open("wb") as file:
+                yield file
+            draft.replace(path.resolve())
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+@click.command()
+@click.option("--as-of", metavar="DATE", callback=to_date, help="Default: today.")
+@click.option("--ics", type=FILE, help="Also write an iCalendar file. Importing it again updates its events.")
+@json_option
+def deadlines(as_of: date | None, ics: Path | None, as_json: bool) -> None:
+    """Show payments due, expiries and last days to give notice.
+
+    A payment stays listed for 90 days after its date; `docmind payments` lists every unpaid invoice.
+    """
+    found = find_deadlines(open_archive(), as_of or date.today())
+    if ics:
+        from docmind_assets.ledger.calendar_file import as_calendar
+
+        with _written_whole(ics) as file:
+            file.write(as_calendar(found))
+        note(f"Wrote {count_of(len(found), 'event')} to {ics}.")
+    if as_json:
+        _print_json([_deadline_fields(deadline) for deadline in found])
+    elif found:
+        rows = ([one.date, one.summary, one.entry.file_name, _remarks(one)] for one in found)
+        print_table(["Date", "Deadline", "File", "Notes"], rows)
+        for deadline in found:
+            if deadline.clause:
+                say(f'\n{deadline.entry.file_name}, page {deadline.clause.page}: "{deadline.clause.quote}"')
+    else:
+        note("Nothing is due.")
+
+
+def _remarks(deadline: Deadline) -> str:
+    remarks = {"overdue, no payment found": deadline.is_overdue, "review": deadline.entry.review_reasons}
+    return "; ".join(remark for remark, applies in remarks.items() if applies)
+
+
+def _deadline_fields(deadline: Deadline) -> dict[str, Any]:
+    return {
+        "date": deadline.date,
+        "kind": deadline.kind,
+        "summary": deadline.summary,
+        "is_overdue": deadline.is_overdue,
+        "clause": deadline.clause.model_dump() if deadline.clause else None,
+        **_entry_fields(deadline.entry),
+    }
+
+
+def _entry_fields(entry: Entry) -> dict[str, Any]:
+    names = ("id", "file_name", "correspondent_name", "reference_number", "due_date", "side", "currency")
+    amount = None if entry.amount is None else in_currency(entry.amount, entry.currency)
+    return {name: getattr(entry, name) for name in names} | {"amount": amount}
+
+
+def _print_json(value: object) -> None:
+    click.echo(json.dumps(value, default=str, ensure_ascii=False, indent=2))
+
+
+@click.command()
+@filter_options
+@json_option
+def payments(selection: DocumentFilter, as_json: bool) -> None:
+    """Show matched payments, unpaid invoices, doubtful matches and gaps in regular series.
+
+    Decide a doubtful match with `docmind set DOC paid true` or `false`.
+    """
+    archive = open_archive()
+    with archive.reading():
+        selected = set(entry_ids(archive, selection))
+        matched = [one for one in matches_of(archive, selected) if one.is_certain]
+        doubtful = [
+            one for one in doubtful_matches(archive) if not selected.isdisjoint((one.invoice_id, one.payment_id))
+        ]
+        unpaid, gaps = unpaid_invoices(archive, selection), find_gaps(archive)
+    if as_json:
+        lists = {"matched": matched, "doubtful": doubtful, "gaps": gaps}
+        as_fields = {name: [asdict(one) for one in found] for name, found in lists.items()}
+        _print_json(as_fields | {"unpaid": [_entry_fields(entry) for entry in unpaid]})
+        return
+    _print_matches(archive, "Paid", matched)
+    _print_unpaid("No payment found: to pay", [entry for entry in unpaid if entry.side == "spending"])
+    _print_unpaid("No payment found: to receive", [entry for entry in unpaid if entry.side == "income"])
+    _print_matches(archive, "Doubtful: decide with `docmind set DOC paid true` or `false`", doubtful)
+    for gap in gaps:
+        say(f"Missing: no {gap.document_type.replace('_', ' ')} from {gap.correspondent_name} for {gap.month}.")
+    if not (matched or unpaid or doubtful or gaps):
+        note("No payments and no open invoices.")
+
+
+def _print_matches(archive: Archive, title: str, matches: Sequence[PaymentMatch]) -> None:
+    invoices = {entry.id: entry for entry in get_entries(archive, [match.invoice_id for match in matches])}
+    rows = [[*_cells(invoices[one.invoice_id]), one.payment_date, one.description, one.basis] for one in matches]
+    _print_section(title, ["Paid on", "Payment", "Agrees in"], rows)
+
+
+def _print_unpaid(title: str, invoices: Sequence[Entry]) -> None:
+    _print_section(title, ["Due"], [[*_cells(entry), entry.due_date] for entry in invoices])
+
+
+def _cells(invoice: Entry) -> list[object]:
+    amount = None if invoice.amount is None else money_text(invoice.amount, invoice.currency)
+    return [invoice.id[:SHORT_ID], invoice.file_name, invoice.correspondent_name, invoice.reference_number, amount]
+
+
+def _print_section(title: str, more_headers: list[str], rows: list[list[object]]) -> None:
+    if rows:
+        say(title)
+        print_table(["ID", "File", "Correspondent", "Number", "Amount", *more_headers], rows, right={"Amount"})
+        say("")

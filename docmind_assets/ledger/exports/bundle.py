@@ -1,0 +1,68 @@
+"""One zip for a tax adviser: the workbook, and the originals under names that say what they are."""
+
+import mimetypes
+import re
+import shutil
+import tempfile
+import zipfile
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from pathlib import PurePath
+from typing import IO
+
+from docmind_assets.archive.archive import Archive
+from docmind_assets.archive.entries import Entry
+from docmind_assets.archive.filters import DocumentFilter
+from docmind_assets.errors import DocMindError
+from docmind_assets.ledger.exports.workbook import write_workbook
+
+WORKBOOK_NAME = "documents.xlsx"
+_NOT_IN_A_NAME = re.compile(r"[^\w&+-]+")
+_SUFFIX = re.compile(r"\.[a-z0-9]{1,5}")
+_LONGEST_PART = 60  # bytes, so that a name stays within every file system's limit
+
+
+def write_bundle(output: IO[bytes], archive: Archive, selection: DocumentFilter, entries: Iterable[Entry]) -> None:
+    with zipfile.ZipFile(output, "w", strict_timestamps=False) as bundle, tempfile.TemporaryFile() as workbook:
+        write_workbook(workbook, archive, selection, _add_originals(bundle, archive, entries))
+        workbook.seek(0)
+        with bundle.open(WORKBOOK_NAME, "w") as member:
+            shutil.copyfileobj(workbook, member)
+
+
+def _add_originals(bundle: zipfile.ZipFile, archive: Archive, entries: Iterable[Entry]) -> Iterator[Entry]:
+    """Yields each entry under its name in the zip, so that the workbook points to it."""
+    taken: set[str] = set()
+    for entry in entries:
+        stem, suffix = _readable_stem(entry), _suffix(entry)
+        name = f"{stem}{suffix}"
+        if name.casefold() in taken:
+            name = f"{stem}_{entry.id[:12]}{suffix}"
+        taken.add(name.casefold())
+        try:
+            bundle.write(archive.store.folder(entry.id).original, name)
+        except FileNotFoundError:
+            raise DocMindError(f"The archive's copy of {entry.file_name} is missing: run `docmind verify`.") from None
+        yield replace(entry, file_name=name)
+
+
+def _readable_stem(entry: Entry) -> str:
+    folder = "other" if entry.left_out or not entry.side else entry.side
+    parts = (
+        str(entry.issue_date or "undated"),
+        entry.correspondent_name or PurePath(entry.file_name).stem,
+        (entry.subtype or entry.document_type or "").replace("_", "-"),
+        entry.reference_number or "",
+        "duplicate" if entry.left_out == "duplicate" else "",
+    )
+    safe = (_NOT_IN_A_NAME.sub("-", part).encode()[:_LONGEST_PART].decode(errors="ignore").strip("-") for part in parts)
+    return f"{folder}/{'_'.join(filter(None, safe))}"
+
+
+def _suffix(entry: Entry) -> str:
+    """The file's own, unless its content is of another kind."""
+    own = PurePath(entry.file_name).suffix.lower()
+    fitting = mimetypes.guess_all_extensions(entry.media_type or "")
+    if fitting and own not in fitting:
+        return fitting[0]
+    return own if _SUFFIX.fullmatch(own) else ""

@@ -1,0 +1,29 @@
+"""CSV that Excel opens correctly with a double click."""
+
+import codecs
+import csv
+from collections.abc import Iterable
+from decimal import Decimal
+from typing import IO
+
+from docmind_assets.ledger.exports.tables import Cell, Rows
+
+# Excel splits columns and reads numbers by the system's language: the separator, then the decimal mark.
+_MARKS = {"en": (",", "."), "de": (";", ",")}
+_FORMULA_STARTS = ("=", "+", "-", "@")
+
+
+def write_csv(output: IO[bytes], header: Iterable[str], rows: Rows, language: str) -> None:
+    separator, decimal_mark = _MARKS[language]
+    # Without the byte order mark, Excel takes the file for Latin-1.
+    writer = csv.writer(codecs.getwriter("utf-8-sig")(output), delimiter=separator)
+    writer.writerow(header)
+    writer.writerows([_as_text(cell, decimal_mark) for cell in row] for row in rows)
+
+
+def _as_text(cell: Cell, decimal_mark: str) -> str:
+    if isinstance(cell, str):
+        return f"'{cell}" if cell.lstrip().startswith(_FORMULA_STARTS) else cell
+    if isinstance(cell, Decimal):
+        return f"{cell:f}".replace(".", decimal_mark)
+    return "" if cell is None else str(cell).lower()

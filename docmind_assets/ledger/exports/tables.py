@@ -1,0 +1,72 @@
+"""The rows of a spreadsheet, with dates and numbers still typed."""
+
+from collections.abc import Iterable, Iterator
+from datetime import date
+from decimal import Decimal
+
+from docmind_assets.archive.archive import Archive
+from docmind_assets.archive.entries import Entry
+from docmind_assets.archive.filters import DocumentFilter
+from docmind_assets.archive.sums import Grouping
+from docmind_assets.ledger.money import NO_CURRENCY, in_currency
+from docmind_assets.ledger.totals import totals
+
+Cell = str | int | bool | date | Decimal | None
+Rows = Iterator[list[Cell]]
+
+SUMMARIES: tuple[Grouping, ...] = ("month", "correspondent", "type")
+# Each column with its width in characters.
+DOCUMENT_COLUMNS = {
+    "issue_date": 12,
+    "correspondent_name": 32,
+    "document_type": 18,
+    "subtype": 16,
+    "reference_number": 20,
+    "amount": 13,
+    "net_amount": 13,
+    "tax_amount": 13,
+    "currency": 10,
+    "counted_as": 13,
+    "left_out": 16,
+    "due_date": 12,
+    "paid": 8,
+    "expiry_date": 13,
+    "title": 50,
+    "holder_name": 24,
+    "tags": 24,
+    "review_reasons": 24,
+    "file": 40,
+    "id": 14,
+}
+SUMMARY_COLUMNS = {"side": 11, "currency": 10, "count": 8, "amount": 14, "in_review": 11}
+
+
+def document_rows(entries: Iterable[Entry]) -> Rows:
+    for entry in entries:
+        amounts = (entry.amount, entry.net, entry.tax)
+        left_out = entry.left_out or ("no_amount" if entry.side and entry.amount is None else None)
+        yield [
+            entry.issue_date,
+            entry.correspondent_name,
+            entry.document_type,
+            entry.subtype,
+            entry.reference_number,
+            *(None if amount is None else in_currency(amount, entry.currency) for amount in amounts),
+            None if entry.currency == NO_CURRENCY else entry.currency,
+            None if left_out else entry.side,
+            left_out,
+            entry.due_date,
+            entry.paid,
+            entry.expiry_date,
+            entry.title,
+            entry.holder_name,
+            ", ".join(entry.tags),
+            ", ".join(entry.review_reasons),
+            entry.file_name,
+            entry.id,
+        ]
+
+
+def summary_rows(archive: Archive, selection: DocumentFilter, by: Grouping) -> Rows:
+    for total in totals(archive, selection, by):
+        yield [total.key, total.side, total.currency, total.count, total.amount, total.in_review]

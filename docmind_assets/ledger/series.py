@@ -1,0 +1,53 @@
+"""Finds the bill that is missing from a monthly, quarterly or yearly series."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date
+from itertools import pairwise
+
+from docmind_assets.archive.archive import Archive
+from docmind_assets.archive.deadlines import dated_series
+
+_RHYTHMS = (1, 2, 3, 6, 12)  # in months
+_DAYS_OF_A_MONTH = 365.25 / 12
+_LEAST_LENGTH = 4
+_MOST_PER_YEAR = 18
+_LEEWAY_DAYS = 8
+_LEAST_SHARE_IN_STEP = 0.6
+_LONGEST_GAP = 3  # after more steps than this, the series ended and another began
+
+
+@dataclass(frozen=True)
+class Gap:
+    correspondent_name: str
+    document_type: str
+    month: str  # such as 2026-05
+
+
+def find_gaps(archive: Archive) -> list[Gap]:
+    """Only between two documents: a series that stops may simply have been cancelled."""
+    return [
+        Gap(series.correspondent_name, series.document_type, month)
+        for series in dated_series(archive, _LEAST_LENGTH, _MOST_PER_YEAR)
+        for month in missing_months(series.dates)
+    ]
+
+
+def missing_months(dates: Sequence[date]) -> Iterator[str]:
+    pairs = list(pairwise(dates))
+    in_step = {months: sum(_steps(*pair, months) == 1 for pair in pairs) for months in _RHYTHMS}
+    months = max(in_step, key=in_step.__getitem__)
+    if in_step[months] < _LEAST_SHARE_IN_STEP * len(pairs):
+        return
+    for earlier, later in pairs:
+        steps = _steps(earlier, later, months)
+        for step in range(1, steps if steps <= _LONGEST_GAP + 1 else 0):
+            year, month = divmod(earlier.year * 12 + earlier.month - 1 + step * months, 12)
+            yield f"{year}-{month + 1:02}"
+
+
+def _steps(earlier: date, later: date, months: int) -> int:
+    """How many beats of the rhythm lie between two dates; 0 when they are off the beat."""
+    days, beat = (later - earlier).days, months * _DAYS_OF_A_MONTH
+    steps = round(days / beat)
+    return steps if abs(days - steps * beat) <= _LEEWAY_DAYS else 0
