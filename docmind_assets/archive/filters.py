@@ -20,7 +20,8 @@ _CONDITIONS = {
     "date_from": "issue_date >= $date_from",
     "date_to": "issue_date <= $date_to",
     "needs_review": "(len(review_reasons) > 0) = $needs_review",
-    "paid": "coalesce(paid, document_type = 'receipt') = $paid AND document_type IN ('invoice', 'utility_bill', 'receipt')",
+    "paid": """coalesce(paid, document_type = 'receipt') = $paid
+        AND document_type IN ('invoice', 'utility_bill', 'receipt')""",
     "status": "status = $status",
     "ids": "id IN (SELECT unnest($ids::VARCHAR[]))",
     "folder": "id IN (SELECT document_id FROM document_paths WHERE starts_with(path, $folder))",

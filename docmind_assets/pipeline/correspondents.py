@@ -72,7 +72,9 @@ def ask_about_close_names(archive: Archive, llm: LlmService, identities: Mapping
     for key, identity in sorted(identities.items()):
         for document_id in correspondents.documents_naming(archive, key)[:1] if identity.candidates else []:
             assistant = assistant_for(llm, archive.settings, archive.store.folder(document_id))
-            chosen = assistant.choose_correspondent(archive.parsed(document_id), identity.name, identity.candidates)
+            chosen = assistant and assistant.choose_correspondent(
+                archive.parsed(document_id), identity.name, identity.candidates
+            )
             for other in correspondents.keys_of(archive, chosen)[:1] if chosen else []:
                 with archive.writing():
                     correspondents.add_links(archive, [(min(key, other), max(key, other), "llm")])

@@ -45,7 +45,10 @@ def without_secrets(settings: Settings) -> Settings:
     return settings.model_copy(update={"llm": LlmSettings(), "web": WebSettings(), "pdf_passwords": []})
 
 
-def assistant_for(llm: LlmService, settings: Settings, replies: ReplyStore) -> "Assistant":
+def assistant_for(llm: LlmService | None, settings: Settings, replies: ReplyStore) -> "Assistant | None":
+    """It also brings in the OCR provider's annotation, which needs no model."""
+    if not (llm or settings.mistral_ocr_document_annotations):
+        return None
     from docmind_assets.extraction.assisted.assistant import Assistant
 
     return Assistant(llm, settings, replies)

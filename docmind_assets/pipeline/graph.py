@@ -19,10 +19,11 @@ from docmind_assets.parsing.limits import check_file_size
 from docmind_assets.parsing.parse import parse
 from docmind_assets.pipeline import parse_runner
 from docmind_assets.pipeline.dossier import Dossier, assistant_for
+from docmind_assets.pipeline.mistral_parsing import parse_remotely
 from docmind_assets.pipeline.parse_tasks import ocr_engine
 from docmind_assets.pipeline.stages import STAGES, Stage
 from docmind_assets.privacy import untraced
-from docmind_assets.providers import build_llm_service
+from docmind_assets.providers import build_llm_service, build_ocr_service
 from docmind_assets.settings import Settings, load_settings
 
 
@@ -57,6 +58,7 @@ class HybridMetadataExtractor:
     def __init__(self, settings: Settings | None = None) -> None:
         self.settings = settings or load_settings()
         self._llm = build_llm_service(self.settings)
+        self._ocr = build_ocr_service(self.settings)
         self._graph = build_extraction_graph()
 
     def extract(self, path: str | Path) -> Record:
@@ -65,8 +67,7 @@ class HybridMetadataExtractor:
         check_file_size(file.stat().st_size)
         data = file.read_bytes()
         dossier = Dossier(hashlib.sha256(data).hexdigest(), self.settings, own_names=tuple(self.settings.own_names))
-        if self._llm:
-            dossier.assistant = assistant_for(self._llm, self.settings, _UnstoredReplies())
+        dossier.assistant = assistant_for(self._llm, self.settings, _UnstoredReplies())
         try:
             self._parse(data, dossier)
         except UnreadableFileError as error:
@@ -79,7 +80,10 @@ class HybridMetadataExtractor:
     def _parse(self, data: bytes, dossier: Dossier) -> None:
         started = time.perf_counter()
         passwords = parse_runner.passwords_of(self.settings)
-        parsed = parse(data, passwords=passwords, readings={}, ocr=ocr_engine()).document
+        parsed = parse(data, passwords=passwords, readings={}, ocr=None).document
+        if self._ocr:
+            parsed = parse_remotely(data, parsed, self._ocr, self.settings, _UnstoredReplies()).document or parsed
+        parsed = parsed or parse(data, passwords=passwords, readings={}, ocr=ocr_engine()).document
         assert parsed, "with an engine, no page is left unread"
         dossier.results[ParsedDocument] = parsed
         dossier.note(parse_runner.STEP, parse_runner.VERSION, (time.perf_counter() - started) * 1000)

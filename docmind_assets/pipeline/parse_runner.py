@@ -2,23 +2,26 @@
 
 import time
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import PurePath, PureWindowsPath
 
 from pydantic import TypeAdapter
 
-from docmind_assets.archive.archive import PAGES_FILE, READINGS_FILE, Archive
+from docmind_assets.archive.archive import PAGES_FILE, READINGS_FILE, Archive, pack_pages, unpack_pages
 from docmind_assets.archive.progress import FAILED, PROVISIONAL, Scope, StepResult, Ticket, due_tickets
 from docmind_assets.archive.sources import Arrival, first_path, path_text, removed_ids
 from docmind_assets.parsing.parse import Attachment, Reading
 from docmind_assets.pipeline.commits import Commits, OnProgress, StepReport
 from docmind_assets.pipeline.intake import keep_bytes
+from docmind_assets.pipeline.mistral_parsing import RemoteParse, parse_remotely
 from docmind_assets.pipeline.parse_tasks import PageInput, ParseInput, ParseOutput, parse_file, scan_page
 from docmind_assets.pipeline.stages import stamp_of
 from docmind_assets.pipeline.tasks import CHUNK_ITEMS, Failure, Task, TaskQueue, chunked
 from docmind_assets.settings import Settings
 from resources.document_store import ORIGINAL
+from resources.ocr.mistral import MistralOcr
 
 STEP = "parsed_documents"
 VERSION = "1"
@@ -52,8 +55,9 @@ class _LongScan:
 
 
 class ParseRunner:
-    def __init__(self, archive: Archive, queue: TaskQueue, on_progress: OnProgress) -> None:
-        self._archive, self._queue = archive, queue
+    def __init__(self, archive: Archive, queue: TaskQueue, service: MistralOcr | None, on_progress: OnProgress) -> None:
+        self._archive, self._queue, self._service = archive, queue, service
+        self._calls = ThreadPoolExecutor(archive.settings.llm.concurrency)
         self._stamp, self._unread_stamp = _stamps(archive.settings)
         self._passwords = passwords_of(archive.settings)
         self._commits = Commits(archive, STEP, VERSION, on_progress)
@@ -61,16 +65,19 @@ class ParseRunner:
     def run(self, scope: Scope, deadline: float) -> StepReport:
         """Begins no document after the deadline."""
         fresh = fresh_stamps(self._archive.settings)
-        while tickets := due_tickets(self._archive, STEP, fresh, scope, TICKETS_AT_ONCE):
-            self._queue.run(self._tasks(tickets, deadline))
-            self._commits.commit()
-            if time.monotonic() > deadline:
-                break
+        try:
+            while tickets := due_tickets(self._archive, STEP, fresh, scope, TICKETS_AT_ONCE):
+                self._queue.run(self._tasks(tickets, deadline))
+                self._commits.commit()
+                if time.monotonic() > deadline:
+                    break
+        finally:
+            self._calls.shutdown(wait=False, cancel_futures=True)
         return self._commits.report
 
     def _tasks(self, tickets: Sequence[Ticket], deadline: float) -> Iterator[Task[ParseInput, ParseOutput]]:
         for chunk in chunked(tickets, CHUNK_ITEMS):
-            yield Task(parse_file, [given for ticket in chunk if (given := self._load(ticket))], self._collect)
+            yield Task(parse_file, [given for ticket in chunk if (given := self._load(ticket))], self._after_first_look)
             if time.monotonic() > deadline:
                 return
 
@@ -83,6 +90,26 @@ class ParseRunner:
             return None
         readings = folder.get(READINGS_FILE)
         return ParseInput(ticket, data, self._passwords, _READINGS.validate_json(readings) if readings else {})
+
+    def _after_first_look(self, given: ParseInput, local: ParseOutput | Failure) -> None:
+        if self._service is None or isinstance(local, Failure):
+            self._collect(given, local)
+        else:
+            ask = partial(self._ask_provider, self._service, local)
+            self._queue.add(Task(ask, [given], partial(self._after_provider, local), self._calls))
+
+    def _ask_provider(self, service: MistralOcr, local: ParseOutput, given: ParseInput) -> RemoteParse:
+        document = unpack_pages(local.packed_pages) if local.packed_pages else None
+        replies = self._archive.store.folder(given.ticket.document_id)
+        return parse_remotely(given.data, document, service, self._archive.settings, replies)
+
+    def _after_provider(self, local: ParseOutput, given: ParseInput, remote: RemoteParse | Failure) -> None:
+        if isinstance(remote, Failure):
+            self._collect(given, local)
+        elif document := remote.document:
+            self._collect(given, replace(local, packed_pages=pack_pages(document), media_type=document.media_type))
+        else:
+            self._collect(replace(given, is_provisional=remote.is_provisional), local)
 
     def _collect(self, given: ParseInput, output: ParseOutput | Failure) -> None:
         if isinstance(output, Failure):
@@ -126,7 +153,8 @@ class ParseRunner:
         self._archive.store.folder(ticket.document_id).put(PAGES_FILE, packed_pages)
         if output.attachments:
             self._commits.attachments += self._keep_attachments(ticket.document_id, output.attachments)
-        self._commits.add(StepResult(ticket, self._stamp, output.milliseconds), output.media_type)
+        stamp = self._stamp + (PROVISIONAL if given.is_provisional else "")
+        self._commits.add(StepResult(ticket, stamp, output.milliseconds), output.media_type)
 
     def _keep_attachments(self, mail_id: str, attachments: Sequence[Attachment]) -> list[Arrival]:
         with self._archive.reading():

@@ -16,6 +16,7 @@ class ParseInput:
     passwords: list[str]
     readings: dict[str, Reading]
     may_ocr: bool = False
+    is_provisional: bool = False  # the OCR provider failed, and is to be asked again
     milliseconds: float = 0  # spent on the document so far
 
 

@@ -21,7 +21,7 @@ from docmind_assets.pipeline.commits import OnProgress, StepReport
 from docmind_assets.pipeline.correspondents import ask_about_close_names, settle_correspondents, settle_owner
 from docmind_assets.pipeline.stages import CORRESPONDENT, STAGES, VALIDATION
 from docmind_assets.pipeline.tasks import TaskQueue
-from docmind_assets.providers import build_llm_service
+from docmind_assets.providers import build_llm_service, build_ocr_service
 from resources.llm.service import LlmService
 from resources.workers import LocalWorkers, default_worker_count
 
@@ -38,6 +38,7 @@ class Pipeline:
     def __init__(self, archive: Archive, llm: LlmService | None = None) -> None:
         self.archive = archive
         self.llm = llm or build_llm_service(archive.settings)
+        self._ocr = build_ocr_service(archive.settings)
         self.on_progress: OnProgress = lambda step, count: None
         self._workers: Executor | None = None
         self._worker_count = archive.settings.workers or default_worker_count()
@@ -63,7 +64,7 @@ class Pipeline:
 
     def usage(self) -> Counter[str]:
         """What the providers have been asked so far."""
-        return Counter(self.llm.usage() if self.llm else {})
+        return Counter(self.llm.usage() if self.llm else {}) + Counter(self._ocr.usage() if self._ocr else {})
 
     def due_by_month(self, scope: Scope) -> dict[datetime, int]:
         return progress.due_by_month(self.archive, self._fresh_stamps(), scope)
@@ -99,7 +100,7 @@ class Pipeline:
             yield
 
     def parse(self, scope: Scope, seconds: float = math.inf) -> StepReport:
-        runner = parse_runner.ParseRunner(self.archive, self._worker_queue(), self.on_progress)
+        runner = parse_runner.ParseRunner(self.archive, self._worker_queue(), self._ocr, self.on_progress)
         return runner.run(scope, time.monotonic() + seconds)
 
     def run_stage(self, name: str, scope: Scope, *, use_workers: bool = True) -> StepReport:
@@ -146,7 +147,8 @@ class Pipeline:
         indexing.update_index(self.archive)
 
     def _worker_queue(self) -> TaskQueue:
-        return TaskQueue(self.start_workers, lambda: self._worker_count * TASKS_QUEUED_FOR_EACH_WORKER)
+        calls = self.archive.settings.llm.concurrency if self._ocr else 0
+        return TaskQueue(self.start_workers, lambda: self._worker_count * TASKS_QUEUED_FOR_EACH_WORKER + calls)
 
     @staticmethod
     def _run_on_threads(runner: stage_runner.StageRunner, scope: Scope, count: int) -> StepReport:

@@ -106,7 +106,9 @@ class StageRunner:
                 own_names=owner.names,
                 known_tags=known_tags,
                 identity=identities.get(one),
-                assistant=assistant_for(self._llm, archive.settings, archive.store.folder(one)) if self._llm else None,
+                assistant=assistant_for(
+                    self._llm, archive.settings if self._llm else settings, archive.store.folder(one)
+                ),
             )
             for one in ids
         }

@@ -29,6 +29,7 @@ class Task(Generic[Item, Result]):
     function: Callable[[Item], Result]  # runs in the worker
     items: Sequence[Item]
     then: Callable[[Item, Result | Failure], None]  # runs in the caller's thread
+    executor: Executor | None = None  # instead of the queue's own
     is_retry: bool = False
 
 
@@ -74,7 +75,7 @@ class TaskQueue:
             while len(running) < self._width() and (
                 task := self._urgent.popleft() if self._urgent else next(tasks, None)
             ):
-                running[self._executor().submit(run_each, task.function, task.items)] = task
+                running[(task.executor or self._executor()).submit(run_each, task.function, task.items)] = task
             if not running:
                 return
             for future in wait(running, return_when=FIRST_COMPLETED).done:
