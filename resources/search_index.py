@@ -120,6 +120,11 @@ def _phrase(text: str) -> Query:
     return Query.boost_query(Query.disjunction_max_query(phrases), _PHRASE_BOOST)
 
 
+def _unpacked(entry: tantivy.Document) -> IndexedDocument:
+    stored = json.loads(entry["stored"][0])
+    return IndexedDocument(**stored | {"sections": [IndexedSection(*section) for section in stored["sections"]]})
+
+
 class IndexReader:
     """The index as it was at one moment, whatever is written meanwhile. `among` narrows a search to those ids."""
 
@@ -131,10 +136,11 @@ class IndexReader:
 
     def document(self, document_id: str) -> IndexedDocument | None:
         found = self._search(_is("id", document_id), 1)
-        if not found:
-            return None
-        stored = json.loads(found[0][1]["stored"][0])
-        return IndexedDocument(**stored | {"sections": [IndexedSection(*section) for section in stored["sections"]]})
+        return _unpacked(found[0][1]) if found else None
+
+    def all_documents(self) -> Iterator[IndexedDocument]:
+        for _, address in self._searcher.search(Query.all_query(), max(1, self.document_count())).hits:
+            yield _unpacked(self._searcher.doc(address))
 
     def document_frequency(self, word: str, field: TextField = "body") -> int:
         return max((self._searcher.doc_freq(field, form) for forms in word_forms(word) for form in forms), default=0)
@@ -188,13 +194,16 @@ class IndexWriter:
         self._writer = writer
 
     def delete(self, document_ids: Sequence[str]) -> None:
-        """Hides the documents from searches. Their text stays in the files until the index is cleared."""
+        """Hides the documents from searches. Their text stays in the files until `SearchIndex.purge`."""
         self._writer.delete_documents_by_query(Query.term_set_query(_schema(), "id", document_ids))
+
+    def delete_all(self) -> None:
+        self._writer.delete_all_documents()
 
     def add(self, document: IndexedDocument) -> None:
         file_words = _CAMEL_CASE_JOINT.sub(" ", document.file_name)
         body = stems("\n".join(document.pages), document.language)
-        names = stems("\n".join({document.file_name, file_words, *document.names}), document.language)
+        names = stems("\n".join(dict.fromkeys([document.file_name, file_words, *document.names])), document.language)
         entry = tantivy.Document()
         entry.add_text("id", document.id)
         entry.add_text("names", " ".join(names))
@@ -212,6 +221,19 @@ class SearchIndex:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
 
+    def is_usable(self) -> bool:
+        """False when it is missing, damaged, or made by a version with other fields."""
+        try:
+            return tantivy.Index.exists(str(self.folder)) and self.reader() is not None
+        except (ValueError, OSError):
+            return False
+
+    def start_afresh(self) -> None:
+        if self.folder.exists():
+            shutil.rmtree(self.folder)
+        self.folder.mkdir(parents=True)
+        self._open()
+
     def reader(self) -> IndexReader:
         return IndexReader(self._open().searcher())
 
@@ -225,12 +247,20 @@ class SearchIndex:
         finally:
             writer.wait_merging_threads()
 
-    def clear(self) -> None:
-        if self.folder.exists():
-            shutil.rmtree(self.folder)
+    def purge(self, document_ids: Collection[str]) -> None:
+        """Writes all other documents anew: tantivy has no other way to get deleted text out of its files."""
+        before = self.reader()
+        with self.writer() as writer:
+            writer.delete_all()
+            for document in before.all_documents():
+                if document.id not in document_ids:
+                    writer.add(document)
+        del before
+        # Files that the first writer's own view still held go only now.
+        with self.writer():
+            pass
 
     def _open(self) -> tantivy.Index:
-        self.folder.mkdir(parents=True, exist_ok=True)
         index = tantivy.Index(_schema(), str(self.folder))
         index.config_reader("manual")
         return index

@@ -1,0 +1,34 @@
+"""Answers the standing questions whose stored answer is out of date."""
+
+import logging
+
+from docmind_assets.answering.indexing import update_index
+from docmind_assets.archive import answers
+from docmind_assets.archive.archive import Archive
+from docmind_assets.errors import DocMindError
+from docmind_assets.model.answers import Answer
+from resources.errors import ResourceError
+
+logger = logging.getLogger(__name__)
+
+
+def answer_standing_questions(archive: Archive) -> list[Answer]:
+    """Returns the answers that were renewed."""
+    update_index(archive)
+    with archive.writing():
+        answers.delete_answers(archive, keep=answers.standing_questions(archive))
+        state, questions = answers.archive_state(archive), answers.unanswered_questions(archive)
+    if not questions:
+        return []
+    from docmind_assets.answering.ask import Asker  # a second's import, which most ingests do not need
+
+    asker, renewed = Asker(archive), []
+    for question in questions:
+        try:
+            answer = asker.ask(question)
+        except (DocMindError, ResourceError) as error:  # a missing model must not fail the ingest
+            logger.warning("A standing question was not answered: %s", error)
+            answer = Answer(query=question, final_output=str(error), abstained=True)
+        answers.store_answer(archive, answer, state)
+        renewed.append(answer)
+    return renewed
