@@ -25,6 +25,12 @@ def is_vendor_address(provider: ProviderName, base_url: str) -> bool:
     return (given.scheme, given.netloc.lower()) == (own.scheme, own.netloc)
 
 
+def without_credentials(url: str) -> str:
+    """The address as it may be shown: a password or a query string is left out."""
+    scheme, _, rest = url.partition("?")[0].partition("://")
+    return f"{scheme}://{rest.rpartition('@')[2]}"
+
+
 @dataclass(frozen=True)
 class Endpoint:
     """One model at one address."""
@@ -41,9 +47,7 @@ class Endpoint:
 
     @property
     def address(self) -> str:
-        """The address as it may be shown."""
-        parts = urlsplit(self.base_url)
-        return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
+        return without_credentials(self.base_url)
 
     @property
     def key_or_placeholder(self) -> str:

@@ -26,6 +26,8 @@ def _inline(node: dict[str, Any], definitions: dict[str, Any]) -> dict[str, Any]
     if "$ref" in node:
         return _inline(definitions[node["$ref"].rpartition("/")[2]], definitions)
     inlined = {key: value for key, value in node.items() if key != "title"}
+    if "const" in node:  # how pydantic writes a choice of one, which Gemini does not take
+        inlined["enum"] = [inlined.pop("const")]
     if "properties" in node:
         inlined.pop("description", None)  # the class's docstring is not written for the model
         inlined["properties"] = {name: _inline(child, definitions) for name, child in node["properties"].items()}

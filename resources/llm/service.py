@@ -146,6 +146,11 @@ def connect(endpoint: Endpoint) -> ChatClient:
             return OpenAiClient(endpoint)
 
 
+def fenced(tag: str, text: str) -> str:
+    """`text` between tags that it cannot close, to mark it as data in a prompt."""
+    return f"<{tag}>\n{text.replace('<', '‹')}\n</{tag}>"
+
+
 def stored_name(step: str, version: str, endpoint: Endpoint) -> str:
     """A name that is safe for a file, whatever characters the model's name has."""
     digest = hashlib.sha256(f"{version}\n{endpoint.provider}\n{endpoint.model}".encode()).hexdigest()

@@ -13,12 +13,21 @@ from resources.llm.service import stored_name
 
 if TYPE_CHECKING:
     from mistralai.client import Mistral
+    from mistralai.client.models import OCRPageObject
 
 MAX_FILE_BYTES = 50_000_000
 
 
+class OcrPage(BaseModel):
+    markdown: str
+    width: int = 0
+    height: int = 0
+    # Each paragraph or table with its left, top, right and bottom as shares of the page. Older models give none.
+    blocks: list[tuple[str, tuple[float, float, float, float]]] = []
+
+
 class OcrReply(BaseModel):
-    pages: list[str]
+    pages: list[OcrPage]
     annotation: str | None = None  # JSON, not yet validated
 
 
@@ -68,10 +77,21 @@ class MistralOcr:
                 document_annotation_format=response_format(annotation) if annotation else UNSET,
                 document_annotation_prompt=annotation.instructions if annotation else UNSET,
                 include_image_base64=False,
-                include_blocks=False,
             )
-        pages = [page.markdown for page in sorted(response.pages, key=lambda page: page.index)]
+        pages = [_read_page(page) for page in sorted(response.pages, key=lambda page: page.index)]
         return OcrReply(pages=pages, annotation=response.document_annotation or None)
+
+
+def _read_page(page: "OCRPageObject") -> OcrPage:
+    if not (page.dimensions and page.dimensions.width and page.dimensions.height):
+        return OcrPage(markdown=page.markdown)
+    width, height = page.dimensions.width, page.dimensions.height
+    found = [block.model_dump() for block in page.blocks or ()]
+    if not all("content" in block for block in found):
+        found = []  # a kind of block that the SDK does not know: its text is only in the Markdown
+    sizes = {"top_left_x": width, "top_left_y": height, "bottom_right_x": width, "bottom_right_y": height}
+    blocks = [(block["content"], tuple(block[edge] / size for edge, size in sizes.items())) for block in found]
+    return OcrPage(markdown=page.markdown, width=width, height=height, blocks=blocks)
 
 
 def _load(store: ReplyStore, name: str) -> OcrReply | None:

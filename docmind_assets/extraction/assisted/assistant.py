@@ -1,0 +1,170 @@
+"""Asks a model about one document, step by step, and keeps the rules' result wherever that brings nothing better."""
+
+from collections.abc import Callable, Collection, Mapping
+from typing import TypeVar
+
+from docmind_assets.extraction.assisted import prompts
+from docmind_assets.extraction.assisted.excerpt import Excerpt, overview, passages_with_fields, whole
+from docmind_assets.extraction.assisted.grounding import Grounds
+from docmind_assets.extraction.assisted.merge import SURE, merge
+from docmind_assets.extraction.assisted.routing import retyped, weigh_reply
+from docmind_assets.extraction.assisted.wording import checked_wording
+from docmind_assets.extraction.tagging import normalize_tag, reuse_tags
+from docmind_assets.model.pages import Annotation, ParsedDocument
+from docmind_assets.model.registry import REGISTRY, find_type
+from docmind_assets.model.replies import FieldsReply, SummaryReply, TaggingReply
+from docmind_assets.model.results import Extraction, Routing, StageResult, Summary, Tagging
+from docmind_assets.model.values import Provenance
+from docmind_assets.settings import Settings
+from resources.llm.calls import ReplyStore
+from resources.llm.schema import Shape
+from resources.llm.service import LlmService, NoCompletionError, Request
+
+Result = TypeVar("Result", bound=StageResult)
+
+ANNOTATION_PROVIDER = "mistral-annotation"
+
+_ANNOTATED_TYPE_CONFIDENCE = 0.7
+_ANNOTATED_FIELD_CONFIDENCE = 0.5
+_KNOWN_TAG_CONFIDENCE, _NEW_TAG_CONFIDENCE = 0.5, 0.7
+_MOST_TAGS_ADDED = 3
+_MOST_WORDS_IN_A_TAG = 3
+# For other types the rules' title, made of the issuer, number and date, already says what matters.
+_TYPES_KNOWN_BY_SUBJECT = ("generic_letter", "contract")
+
+
+class Assistant:
+    """No method raises for a provider's fault. Without a service, only the parse provider's annotation is used."""
+
+    def __init__(self, service: LlmService | None, settings: Settings, replies: ReplyStore | None) -> None:
+        self._service = service
+        self._settings = settings
+        self._replies = replies
+
+    def route(self, parsed: ParsedDocument, routing: Routing) -> Routing:
+        if parsed.embedded_invoice:
+            return routing
+        hint = parsed.pre_extracted
+        if hint and hint.document_type and (confidence := hint.type_confidence or 0) >= _ANNOTATED_TYPE_CONFIDENCE:
+            chosen = retyped(routing, hint.document_type, confidence, needs_review=routing.confidence >= SURE)
+            return self._by_annotation(chosen)
+        if not self._should_ask(parsed, is_unsure=routing.confidence < SURE):
+            return routing
+        excerpt = overview(parsed)
+        return self._ask(routing, prompts.routing_request(excerpt), lambda one: weigh_reply(routing, one, excerpt.text))
+
+    def summarize(self, parsed: ParsedDocument, routing: Routing, summary: Summary) -> Summary:
+        hint, language = parsed.pre_extracted, self._settings.language
+        if hint and hint.title and parsed.provider_language == language:
+            worded = _worded(summary, hint, whole(parsed))
+            if worded.title:
+                return self._by_annotation(worded)
+        is_unsure = routing.document_type in _TYPES_KNOWN_BY_SUBJECT and not summary.subject
+        if not self._should_ask(parsed, is_unsure=is_unsure):
+            return summary
+        excerpt = overview(parsed)
+        request = prompts.summary_request(excerpt, routing.document_type, language)
+        return self._ask(summary, request, lambda reply: _worded(summary, reply, excerpt))
+
+    def extract(self, parsed: ParsedDocument, routing: Routing, extraction: Extraction) -> Extraction:
+        if hint := parsed.pre_extracted:
+            seeded = _merged(
+                parsed, routing, extraction, whole(parsed), hint.values, hint.confidences, "provider_annotation"
+            )
+            extraction = self._by_annotation(seeded)
+            if _covers_required_fields(hint, routing):
+                return extraction
+        if not self._should_ask(parsed, is_unsure=_has_doubtful_fields(parsed, routing, extraction)):
+            return extraction
+        excerpt = passages_with_fields(parsed, extraction)
+
+        def apply(reply: FieldsReply) -> Extraction:
+            return _merged(parsed, routing, extraction, excerpt, reply.values(), reply.confidences(), "llm")
+
+        return self._ask(extraction, prompts.extraction_request(excerpt, routing.document_type), apply)
+
+    def choose_correspondent(self, parsed: ParsedDocument, printed_name: str, candidates: list[str]) -> str | None:
+        """The candidate that the model is sure is the same party, if any."""
+        if self._service is None or not candidates:
+            return None
+        request = prompts.correspondent_request(overview(parsed), printed_name, sorted(set(candidates)))
+        try:
+            choice = self._service.complete(request, self._replies).value
+        except NoCompletionError:
+            return None
+        return choice.same_as if choice.confidence >= SURE else None
+
+    def tag(self, parsed: ParsedDocument, routing: Routing, tagging: Tagging, known_tags: Collection[str]) -> Tagging:
+        if not self._should_ask(parsed, is_unsure=not tagging.tags):
+            return tagging
+        request = prompts.tagging_request(overview(parsed), list(known_tags), self._settings.language)
+        return self._ask(tagging, request, lambda reply: _tagged(tagging, reply, known_tags))
+
+    def _should_ask(self, parsed: ParsedDocument, *, is_unsure: bool) -> bool:
+        is_wanted = is_unsure or self._settings.llm.when == "always"
+        return self._service is not None and is_wanted and any(page.lines for page in parsed.pages)
+
+    def _ask(self, result: Result, request: Request[Shape], apply: Callable[[Shape], Result]) -> Result:
+        assert self._service is not None
+        try:
+            completion = self._service.complete(request, self._replies)
+        except NoCompletionError as error:
+            warnings = [*result.warnings, f"No model answered ({error}), so the rules' result stands."]
+            return result.model_copy(update={"warnings": warnings, "is_provisional": error.is_temporary})
+        return apply(completion.value).model_copy(update={"provider": completion.provider, "model": completion.model})
+
+    def _by_annotation(self, result: Result) -> Result:
+        return result.model_copy(update={"provider": ANNOTATION_PROVIDER, "model": self._settings.mistral_ocr_model})
+
+
+def _worded(summary: Summary, reply: SummaryReply | Annotation, excerpt: Excerpt) -> Summary:
+    offered = {"title": reply.title, "summary": reply.summary}
+    checked = {name: checked_wording(text, excerpt.text) for name, text in offered.items()}
+    refused = [name for name, text in offered.items() if text and not checked[name]]
+    warnings = [
+        f"The model's {name} states something that is not in the document and was not used." for name in refused
+    ]
+    return summary.model_copy(update={**checked, "warnings": summary.warnings + warnings})
+
+
+def _merged(
+    parsed: ParsedDocument,
+    routing: Routing,
+    extraction: Extraction,
+    excerpt: Excerpt,
+    values: Mapping[str, str],
+    confidences: Mapping[str, float],
+    provenance: Provenance,
+) -> Extraction:
+    grounds = Grounds(parsed, excerpt, extraction.day_order)
+    relevant = (name for name in REGISTRY[routing.document_type].relevant_fields if name in values)
+    proposals = [grounds.proposal(name, values[name], confidences.get(name)) for name in relevant]
+    return merge(extraction, proposals, routing.document_type, provenance)
+
+
+def _covers_required_fields(hint: Annotation, routing: Routing) -> bool:
+    return all(
+        name in hint.values and hint.confidences.get(name, 0) >= _ANNOTATED_FIELD_CONFIDENCE
+        for name in REGISTRY[routing.document_type].required_fields
+    )
+
+
+def _has_doubtful_fields(parsed: ParsedDocument, routing: Routing, extraction: Extraction) -> bool:
+    required = REGISTRY[routing.document_type].required_fields
+    return any(name not in extraction.fields or extraction.fields[name].confidence < SURE for name in required)
+
+
+def _tagged(tagging: Tagging, reply: TaggingReply, known: Collection[str]) -> Tagging:
+    """A new tag needs more confidence than one of the archive's, so that the list of tags stays short."""
+    suggested = {tag.name: tag.confidence for tag in reply.tags if _could_be_a_tag(tag.name)}
+    added = [
+        (name, confidence)
+        for name, confidence in reuse_tags(suggested, {*known, *tagging.tags}).items()
+        if name not in tagging.tags and confidence >= (_KNOWN_TAG_CONFIDENCE if name in known else _NEW_TAG_CONFIDENCE)
+    ]
+    return tagging.model_copy(update={"tags": tagging.tags | dict(added[:_MOST_TAGS_ADDED])})
+
+
+def _could_be_a_tag(text: str) -> bool:
+    words = normalize_tag(text).split("-")
+    return len(words) <= _MOST_WORDS_IN_A_TAG and not any(map(str.isdigit, text)) and find_type(text) is None

@@ -1,0 +1,182 @@
+"""Finds a model's values in the document, where they get their evidence."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from datetime import date
+from decimal import Decimal
+from functools import cached_property
+from itertools import groupby, pairwise
+from typing import NamedTuple
+
+from docmind_assets.extraction.assisted.excerpt import Excerpt
+from docmind_assets.extraction.candidates.amounts import find_amount_mentions
+from docmind_assets.extraction.candidates.arithmetic import AmountMention
+from docmind_assets.extraction.candidates.dates import DateMention, find_date_mentions
+from docmind_assets.extraction.candidates.labels import concepts_of
+from docmind_assets.extraction.candidates.references import find_reference_mentions
+from docmind_assets.extraction.candidates.sheets import Sheet
+from docmind_assets.model.pages import ParsedDocument
+from docmind_assets.model.registry import FIELD_KINDS
+from docmind_assets.model.values import DayOrder, Evidence
+from docmind_assets.text.amounts import find_amounts, format_amount
+from docmind_assets.text.currencies import currencies_of
+from docmind_assets.text.dates import find_dates
+
+_PLAIN_DECIMAL = re.compile(r"-?\d{1,15}(\.\d{1,5})?")
+_TOKEN = re.compile(r"[^\W_]+")
+_LONGEST_NAME_WORDS = 10
+# The roles (see candidates/roles.toml) of labels that say a value is something other than the field.
+_NO_DEADLINE = "other discount_date invoice_date document_date reminder_date order_date delivery_date print_date"
+_NO_TOTAL = "other year_to_date previous early_discount change rounding discount cash count surcharge"
+_FOREIGN_ROLES = {
+    "issue_date": "other discount_date due_date expiry_date period delivery_date",
+    "due_date": f"{_NO_DEADLINE} start_date period period_end expiry_date",
+    "expiry_date": f"{_NO_DEADLINE} start_date due_date",
+    "amount": f"{_NO_TOTAL} tax net subtotal instalment",
+    "net_amount": f"{_NO_TOTAL} tax gross",
+    "tax_amount": f"{_NO_TOTAL} net subtotal gross total grand_total amount_due",
+    "reference_number": "other tax_number original_invoice",
+}
+
+
+class Place(NamedTuple):
+    value: str
+    evidence: Evidence
+    role: str | None = None
+    by_day_order: dict[DayOrder, str] | None = None
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """A model's value for one field. `value` is canonical text, where the model's could be read as such."""
+
+    field: str
+    value: str
+    confidence: float | None
+    place: Place | None  # None when the document does not show the value
+
+    @property
+    def is_labelled_otherwise(self) -> bool:
+        return self.place is not None and _is_foreign(self.field, self.place)
+
+
+class Grounds:
+    """The values in the rows that a model was shown."""
+
+    def __init__(self, parsed: ParsedDocument, excerpt: Excerpt, day_order: DayOrder | None) -> None:
+        pages = {page.number: page for page in parsed.pages}
+        self._day_order = day_order
+        self._sheets = [
+            Sheet(replace(pages[number], lines=[line for row in rows for line in row.lines]))
+            for number, rows in groupby(excerpt.rows, key=lambda row: row.page)
+        ]
+
+    def proposal(self, field: str, text: str, confidence: float | None) -> Proposal:
+        value = _canonical(field, text)
+        places = list(self._places(field, value))
+        best = min(places, key=lambda place: (_is_foreign(field, place), place.role is None), default=None)
+        return Proposal(field, best.value if best else value, confidence, best)
+
+    def _places(self, field: str, value: str) -> Iterator[Place]:
+        match FIELD_KINDS[field]:
+            case "date":
+                return self._date_places(value)
+            case "money":
+                return self._money_places(value)
+            case "currency":
+                return self._currency_places(value)
+            case "reference":
+                return self._reference_places(value)
+            case "name":
+                return self._text_places(value) if _could_be_a_name(value) else iter(())
+
+    def _date_places(self, value: str) -> Iterator[Place]:
+        for mention in self._dates:
+            found = mention.found
+            readings: dict[DayOrder, str] = {"dmy": str(found.read("dmy")), "mdy": str(found.read("mdy"))}
+            if self._day_order or not found.month_first:
+                if value == readings[self._day_order or "dmy"]:
+                    yield Place(value, mention.evidence, mention.role)
+            elif value in readings.values():
+                yield Place(value, mention.evidence, mention.role, readings)
+
+    def _money_places(self, value: str) -> Iterator[Place]:
+        """Credit notes and refunds are often printed without a sign, so only the size has to match."""
+        if _PLAIN_DECIMAL.fullmatch(value):
+            size = abs(Decimal(value))
+            for mention in self._amounts:
+                if abs(mention.found.value) == size:
+                    is_negative = value.startswith("-") and (mention.found.value < 0 or mention.found.side is not None)
+                    yield Place(format_amount(-size if is_negative else size), mention.evidence, mention.role)
+
+    def _currency_places(self, code: str) -> Iterator[Place]:
+        """A "$" is no evidence for any dollar but the likeliest."""
+        for mention in self._amounts:
+            if mention.found.mark and currencies_of(mention.found.mark)[:1] == (code,):
+                yield Place(code, mention.evidence)
+        if currencies_of(code) == (code,):
+            yield from (place for place in self._text_places(code) if place.value == code)
+
+    def _reference_places(self, value: str) -> Iterator[Place]:
+        if not any(map(str.isdigit, value)) or find_amounts(value) or _is_date(value):
+            return
+        roles = {mention.value: mention.role for mention in find_reference_mentions(self._sheets)}
+        yield from (place._replace(role=roles.get(place.value)) for place in self._text_places(value))
+
+    def _text_places(self, value: str) -> Iterator[Place]:
+        """In the document's own spelling. A name may be wrapped onto the next line."""
+        words = _TOKEN.findall(value)
+        if not words:
+            return
+        ending = r"\.?" if value.endswith(".") else r"\)?" if value.endswith(")") else ""
+        spelled = r"[\W_]{0,3}".join(map(re.escape, words))
+        pattern = re.compile(rf"(?<!\w)(?<!\w[-/]){spelled}(?![-/]?\w){ending}", re.IGNORECASE)
+        for sheet in self._sheets:
+            for line, following in pairwise([*sheet.page.lines, None]):
+                assert line is not None
+                text = f"{line.text} {following.text}" if following and following.row != line.row else line.text
+                match = pattern.search(text)
+                if match and match.start() < len(line.text):
+                    box = line.box_of(match.start(), min(match.end(), len(line.text)))
+                    quote = line.text if match.end() <= len(line.text) else text
+                    yield Place(match[0], Evidence(page=sheet.page.number, box=box, quote=quote))
+
+    @cached_property
+    def _dates(self) -> list[DateMention]:
+        return find_date_mentions(self._sheets)
+
+    @cached_property
+    def _amounts(self) -> list[AmountMention]:
+        return find_amount_mentions(self._sheets)
+
+
+def _canonical(field: str, text: str) -> str:
+    """Models often copy a date or an amount as printed, whatever they are told."""
+    match FIELD_KINDS[field]:
+        case "date":
+            dates = find_dates(text)
+            return date.isoformat(dates[0].value) if len(dates) == 1 else text
+        case "money":
+            if _PLAIN_DECIMAL.fullmatch(text):
+                return format_amount(Decimal(text))
+            amounts = find_amounts(text, plain_numbers=True)
+            return format_amount(amounts[0].value) if len(amounts) == 1 else text
+        case "currency":
+            return next(iter(currencies_of(text)), text)
+    return " ".join(text.split())
+
+
+def _is_foreign(field: str, place: Place) -> bool:
+    return place.role in _FOREIGN_ROLES.get(field, "").split()
+
+
+def _is_date(text: str) -> bool:
+    return any(found.end - found.start == len(text) for found in find_dates(text))
+
+
+def _could_be_a_name(text: str) -> bool:
+    """Not a sentence, a figure or a label such as "Invoice number"."""
+    words = text.split()
+    has_own_word = any(sum(map(str.isalpha, word)) > 1 and not concepts_of(word) for word in words)
+    return has_own_word and len(words) <= _LONGEST_NAME_WORDS and not find_dates(text) and not find_amounts(text)

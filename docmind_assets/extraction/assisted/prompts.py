@@ -1,0 +1,77 @@
+"""The request for each step."""
+
+import json
+import tomllib
+from collections.abc import Sequence
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from docmind_assets.extraction.assisted.excerpt import Excerpt
+from docmind_assets.model.registry import REGISTRY, DocumentType
+from docmind_assets.model.replies import (
+    ChoiceReply,
+    FieldsReply,
+    RoutingReply,
+    SummaryReply,
+    TaggingReply,
+    choice_shape,
+    extraction_shape,
+)
+from docmind_assets.providers import PROMPT_VERSION
+from resources.llm.schema import Shape
+from resources.llm.service import Request, fenced
+
+# Only subtypes that the rules act on: any other would be a label with no meaning in the archive.
+SUBTYPES: dict[DocumentType, tuple[str, ...]] = {
+    "invoice": ("credit_note", "reminder"),
+    "utility_bill": ("credit_note", "reminder"),
+    "contract": ("nda", "lease", "employment"),
+    "generic_letter": ("quote", "order_confirmation", "purchase_order", "delivery_note", "proforma"),
+}
+_MOST_KNOWN_TAGS = 200
+
+
+def routing_request(excerpt: Excerpt) -> Request[RoutingReply]:
+    types = "\n".join(f"- {name}: {definition.summary}" for name, definition in REGISTRY.items())
+    subtypes = ", ".join(dict.fromkeys(subtype for listed in SUBTYPES.values() for subtype in listed))
+    return _request("routing", RoutingReply, excerpt, "", types=types, subtypes=subtypes)
+
+
+def summary_request(excerpt: Excerpt, document_type: DocumentType, language: str) -> Request[SummaryReply]:
+    words = {"document_type": document_type, "language": _texts()["languages"][language]}
+    return _request("summary", SummaryReply, excerpt, f"{document_type} {language}", **words)
+
+
+def extraction_request(excerpt: Excerpt, document_type: DocumentType) -> Request[FieldsReply]:
+    definition = REGISTRY[document_type]
+    meanings = _texts()["fields"] | _texts()["fields_by_type"].get(document_type, {})
+    labels = {name: f" (labels: {', '.join(hints)})" for name, hints in definition.label_hints.items()}
+    fields = "\n".join(f"- {name}: {meanings[name]}{labels.get(name, '')}" for name in definition.relevant_fields)
+    shape = extraction_shape(document_type)
+    return _request("extraction", shape, excerpt, document_type, document_type=document_type, fields=fields)
+
+
+def tagging_request(excerpt: Excerpt, known: Sequence[str], language: str) -> Request[TaggingReply]:
+    words = {"language": _texts()["languages"][language], "known": _quoted(known[:_MOST_KNOWN_TAGS])}
+    return _request("tagging", TaggingReply, excerpt, language, **words)
+
+
+def correspondent_request(excerpt: Excerpt, printed: str, candidates: list[str]) -> Request[ChoiceReply]:
+    words = {"printed": _quoted(printed), "candidates": _quoted(candidates)}
+    return _request("correspondent", choice_shape(candidates), excerpt, _quoted([printed, *candidates]), **words)
+
+
+def _request(step: str, shape: type[Shape], excerpt: Excerpt, variant: str, **words: str) -> Request[Shape]:
+    """`variant` is what, besides the step, makes this another question about the same document."""
+    instructions = f"{_texts()['preamble']}\n\n{_texts()['steps'][step].format(**words)}"
+    return Request(step, instructions, fenced("document", excerpt.text), shape, f"{PROMPT_VERSION} {variant}")
+
+
+def _quoted(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False)
+
+
+@cache
+def _texts() -> dict[str, Any]:
+    return tomllib.loads((files(__package__) / "prompts.toml").read_text(encoding="utf-8"))
