@@ -1,0 +1,68 @@
+"""Reads the tables that a document's type may have."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import date
+from decimal import Decimal
+
+from docmind_assets.extraction.tables.line_items import find_line_items
+from docmind_assets.extraction.tables.rows import rows_of
+from docmind_assets.extraction.tables.statements import find_statement
+from docmind_assets.extraction.tables.tax_lines import find_tax_lines
+from docmind_assets.model.pages import ParsedDocument
+from docmind_assets.model.registry import DocumentType
+from docmind_assets.model.tables import LineItem, Statement, TaxLine
+from docmind_assets.model.values import Concern, DayOrder, FieldValue
+
+
+@dataclass
+class Tables:
+    line_items: list[LineItem] = field(default_factory=list)
+    tax_lines: list[TaxLine] = field(default_factory=list)
+    statement: Statement | None = None
+    concerns: list[Concern] = field(default_factory=list)
+
+
+def read_tables(
+    parsed: ParsedDocument, document_type: DocumentType, fields: Mapping[str, FieldValue], day_order: DayOrder | None
+) -> Tables:
+    total, net, tax = (
+        Decimal(fields[name].value) if name in fields else None for name in ("amount", "net_amount", "tax_amount")
+    )
+    if document_type == "bank_statement":
+        issued = date.fromisoformat(fields["issue_date"].value) if "issue_date" in fields else None
+        statement = find_statement(list(rows_of(parsed)), total, issued, day_order)
+        return Tables(statement=statement, concerns=_check_balances(statement))
+    if document_type not in ("invoice", "receipt", "utility_bill") or not total:
+        return Tables()
+    if embedded := parsed.embedded_invoice:
+        adds_up = sum(item.amount for item in embedded.line_items) in (total, net)
+        return Tables(embedded.line_items if adds_up else [], embedded.tax_lines)
+    tables = _read_priced_rows(parsed, abs(total), net and abs(net), tax and abs(tax))
+    return _as_credit(tables) if total < 0 else tables
+
+
+def _read_priced_rows(parsed: ParsedDocument, total: Decimal, net: Decimal | None, tax: Decimal | None) -> Tables:
+    rows = list(rows_of(parsed))
+    tax_lines = find_tax_lines(rows, total, tax)
+    net = net or total - (tax or sum(line.tax_amount for line in tax_lines))
+    return Tables(find_line_items(rows, (net, total), [line.rate for line in tax_lines]), tax_lines)
+
+
+def _as_credit(tables: Tables) -> Tables:
+    for item in tables.line_items:
+        item.amount = -item.amount
+    for line in tables.tax_lines:
+        line.net_amount, line.tax_amount = line.net_amount and -line.net_amount, -line.tax_amount
+    return tables
+
+
+def _check_balances(statement: Statement) -> list[Concern]:
+    opening, closing = statement.opening_balance, statement.closing_balance
+    if statement.is_balanced or opening is None or closing is None or not statement.transactions:
+        return []
+    message = (
+        f"The {len(statement.transactions)} transactions read do not lead from the opening balance of {opening} to "
+        f"the closing balance of {closing}: a page may be missing, or a row misread."
+    )
+    return [Concern(code="unbalanced_statement", message=message)]
