@@ -9,7 +9,7 @@ from resources.llm.service import LlmService
 
 
 class ProviderResource(ConfigurableResource[Endpoint | None]):
-    """A run may choose another model or timeout. The address stays with its key, and a provider that is off stays off."""
+    """A run may choose another model or timeout, but cannot move the key to another address or turn a provider on."""
 
     endpoint: ResourceDependency[Endpoint | None]
     model: str | None = None

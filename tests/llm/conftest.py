@@ -1,5 +1,7 @@
 import pytest
 
+from docmind_assets.extraction.assisted.assistant import Assistant
+from docmind_assets.providers import build_llm_service
 from docmind_assets.settings import load_settings
 from resources.document_store import DocumentFolder
 from resources.llm import gate
@@ -41,5 +43,14 @@ def settings_for(tmp_path, server):
     def build(provider="openai", when="always", **others):
         llm = {provider: {"model": "test-model", "base_url": server.url}, "when": when}
         return load_settings(home=tmp_path / "home", llm=llm, **others)
+
+    return build
+
+
+@pytest.fixture
+def assistant_for(settings_for, replies):
+    def build(provider="openai", when="always", **others):
+        settings = settings_for(provider, when, **others)
+        return Assistant(build_llm_service(settings), settings, replies)
 
     return build
