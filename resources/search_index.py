@@ -33,6 +33,7 @@ class IndexedSection(NamedTuple):
     title: str
     page: int
     text: str
+    parent: str = ""
 
 
 @dataclass(frozen=True)

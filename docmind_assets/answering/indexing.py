@@ -68,7 +68,7 @@ def _with_text(archive: Archive, record: Searchable) -> IndexedDocument:
     try:
         parsed = archive.parsed(record.id)
         pages = [page.text for page in parsed.pages]
-        sections = [IndexedSection(section.title, section.page, section.text) for section in parsed.sections]
+        sections = [IndexedSection(one.title, one.page, one.text, one.parent) for one in parsed.sections]
     except NotFoundError:  # removed meanwhile, or lost, which `docmind verify` reports
         pages, sections = [], []
     file_name = PurePath(record.path).name

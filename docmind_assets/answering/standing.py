@@ -8,11 +8,12 @@ from docmind_assets.archive.archive import Archive
 from docmind_assets.errors import DocMindError
 from docmind_assets.model.answers import Answer
 from resources.errors import ResourceError
+from resources.llm.service import LlmService
 
 logger = logging.getLogger(__name__)
 
 
-def answer_standing_questions(archive: Archive) -> list[Answer]:
+def answer_standing_questions(archive: Archive, llm: LlmService | None = None) -> list[Answer]:
     """Returns the answers that were renewed."""
     update_index(archive)
     with archive.writing():
@@ -22,7 +23,7 @@ def answer_standing_questions(archive: Archive) -> list[Answer]:
         return []
     from docmind_assets.answering.ask import Asker  # a second's import, which most ingests do not need
 
-    asker, renewed = Asker(archive), []
+    asker, renewed = Asker(archive, llm), []
     for question in questions:
         try:
             answer = asker.ask(question)

@@ -32,7 +32,7 @@ def query_answers(config: QuestionsConfig, pipeline: PipelineResource) -> dg.Mat
     if config.questions is not None:
         set_run_questions(pipeline.archive, config.questions)
     pipeline.match_payments()  # an answer about unpaid bills needs them
-    answers = answer_standing_questions(pipeline.archive)
+    answers = answer_standing_questions(pipeline.archive, pipeline.llm)
     abstained = sum(answer.abstained for answer in answers)
     counts = {"answered": len(answers) - abstained, "abstained": abstained}
     return dg.MaterializeResult(metadata={**counts, "seconds": round(time.monotonic() - started, 2)})

@@ -6,6 +6,8 @@ from typing import Any, Literal, Self
 from pydantic import BaseModel, Field
 
 REFUSAL = "Unable to provide a confident response. Please rephrase your query."
+EMPTY_ARCHIVE = "The archive is empty. Fill it with `docmind ingest FOLDER`."
+EMPTY_QUESTION = "The question is empty. Type what you want to know."
 
 _CONTRADICTION_PENALTY = 0.8
 _NO_SUPPORT_PENALTY = 0.3
@@ -95,4 +97,3 @@ class Answer(BaseModel):
     node_history: list[str] = []
     totals: dict[str, str] | None = None
     count: int | None = None
-    warnings: list[str] = []

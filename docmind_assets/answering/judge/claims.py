@@ -1,6 +1,7 @@
 """Judges one claim: by its wording if it is a quotation, else by rules and an entailment model together."""
 
 import logging
+import re
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
@@ -29,6 +30,7 @@ _RULES = (
     changes.changed_term,
     swapped_party,
 )
+_REFERENCE = re.compile(r"\(See .{1,200}?, page \d+\)")
 _WINDOWS_READ = 4
 _LEAST_ENTAILMENT = 0.5
 _LEAST_CONTRADICTION = 0.6
@@ -39,19 +41,24 @@ _SAME_STATEMENT = 0.7
 logger = logging.getLogger(__name__)
 
 
+def split_claims(response: str) -> list[str]:
+    """Its sentences, without references such as "(See Fees, page 3)"."""
+    text = " ".join(_REFERENCE.sub(" ", response).split())
+    return [text[start:end] for start, end in sentence_spans(text) if split_words(text[start:end])]
+
+
 class Judge:
     def __init__(self, settings: Settings) -> None:
         self._models_folder = settings.models_folder
 
     def check(self, claim: str, passages: Sequence[Passage | str]) -> JudgedClaim:
         """A claim of several sentences is as good as its worst one."""
-        claim = " ".join(claim.split())
-        if not split_words(claim):
-            raise InvalidValueError("The claim is empty. Give a statement to check.")
         if len(claim) > LONGEST_CLAIM:
             raise InvalidValueError(f"The claim is longer than {LONGEST_CLAIM} characters. Check it in parts.")
+        if not (sentences := split_claims(claim)):
+            raise InvalidValueError("The claim is empty. Give a statement to check.")
         sources = [Passage(passage) if isinstance(passage, str) else passage for passage in passages]
-        judged = [self._check_sentence(claim[start:end], sources) for start, end in sentence_spans(claim)]
+        judged = [self._check_sentence(sentence, sources) for sentence in sentences]
         worst = min(judged, key=lambda one: ("contradicted", "unsupported", "supported").index(one.verdict))
         return worst.model_copy(update={"text": claim})
 
