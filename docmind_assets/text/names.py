@@ -28,7 +28,7 @@ _NUMBERING = re.compile(r"\d+|[ivx]{1,4}")
 
 def name_key(name: str) -> str:
     """Equal for spellings that differ only in case, accents, punctuation, "&" or "and", and legal form."""
-    words = plain_words(_REGISTRATION.sub(" ", name))
+    words = plain_words(_REGISTRATION.sub(" ", name)) or plain_words(name)
     kept = [word for word in words if word not in name_words("joiners")]
     return " ".join(_join_initials(_without_legal_form(kept)) or words)
 

@@ -18,7 +18,7 @@ _LONGEST_NUMBER = 60
 
 
 def _spellings(kind: str) -> list[str]:
-    return [word for language in _LANGUAGES for word in language[kind].split()]
+    return [word for language in _LANGUAGES for word in language.get(kind, "").split()]
 
 
 _UNITS: dict[str, Unit] = {word: unit for unit in get_args(Unit) for word in _spellings(unit)}
@@ -29,7 +29,7 @@ NUMBER_WORDS = {
     for place, words in enumerate(language[kind])
     for word in words.split()
 }
-_HUNDRED, _HALF = _spellings("hundred"), _spellings("half")
+_HUNDRED, _HALF, _NEEDS_NO_NUMBER = _spellings("hundred"), _spellings("half"), _spellings("needs_no_number")
 
 
 def _any_of(words: list[str]) -> str:
@@ -37,8 +37,10 @@ def _any_of(words: list[str]) -> str:
 
 
 _UNIT = re.compile(rf"{_any_of([*_UNITS])}\b")
-_NUMERAL = re.compile(_any_of([*NUMBER_WORDS, *_HUNDRED, *_HALF]))
-_SPELLED = rf"{_NUMERAL.pattern}(?:[ -]?(?:{_any_of(_spellings('joiner'))} ?)?{_NUMERAL.pattern}){{0,3}}"
+_NUMERAL = _any_of([*NUMBER_WORDS, *_HUNDRED, *_HALF])
+_JOINERS = _spellings("joiner")
+_NUMERAL_OR_JOINER = re.compile(_any_of([*NUMBER_WORDS, *_HUNDRED, *_HALF, *_JOINERS]))
+_SPELLED = rf"{_NUMERAL}(?:[ -]?(?:{_any_of(_JOINERS)} ?)?{_NUMERAL}){{0,3}}"
 # "90", "ninety", "ninety (90)" or "90 (ninety)", and then perhaps "calendar"
 _COUNT = re.compile(
     rf"(?<![\w.,/])(?:(?:{_SPELLED} ?\( ?)?(?P<digits>\d{{1,3}})(?:st|nd|rd|th)?(?: ?\))?(?: ?\({_SPELLED}\))?"
@@ -59,10 +61,12 @@ def find_periods(lowered: str, start: int, end: int) -> Iterator[FoundPeriod]:
         period = _read_period(number, _UNITS[unit_word[0]]) if number else None
         if number and period:
             yield FoundPeriod(number.start(), unit_word.end(), period)
+        elif unit_word[0] in _NEEDS_NO_NUMBER:
+            yield FoundPeriod(*unit_word.span(), Period(count=1, unit=_UNITS[unit_word[0]]))
 
 
 def _read_period(number: re.Match[str], unit: Unit) -> Period | None:
-    numerals = _NUMERAL.findall(number["words"] or "")
+    numerals = [word for word in _NUMERAL_OR_JOINER.findall(number["words"] or "") if word not in _JOINERS]
     if any(numeral in _HALF for numeral in numerals):
         is_half_year = unit == "year" and len(numerals) <= 2
         return Period(count=6, unit="month") if is_half_year else None

@@ -18,7 +18,7 @@ _DATE_LENGTH = 36
 
 # How often each cue is right when no other speaks against it.
 _DEFINED, _STARTS, _MADE, _DATELINE, _SIGNED, _STRAY = 0.96, 0.92, 0.9, 0.86, 0.7, 0.4
-_LATE_DEFINED = 0.89
+_LATE_DEFINED, _STARTS_LATE = 0.89, 0.75
 _DISPUTED = 0.8  # what remains of a confidence when another good cue names another day
 
 
@@ -68,31 +68,33 @@ def expiry_date(dates: list[DateMention], order: DayOrder | None, start: date | 
 
 def _score_start(mention: Mention) -> float:
     is_opening = mention.start < _OPENING
-    if mention.precedes("effective_after") or mention.follows("effective_before"):
+    if mention.precedes("effective_after") or mention.is_labelled("effective_before"):
         return _DEFINED if is_opening else _LATE_DEFINED
-    if mention.comes_after("other_contract"):
+    if mention.comes_after("other_contract") or mention.is_labelled("other_date_before"):
         return 0
     if mention.follows("starts_before") and (mention.is_near("about_contract") or mention.start < _OPENING / 3):
-        return _STARTS if is_opening else _SIGNED + 0.05
-    if mention.follows("made_before"):
-        return _MADE if is_opening else _SIGNED if mention.comes_after("signing") else 0
-    if mention.follows("dateline_before") and mention.precedes("dateline_after"):
+        return _STARTS if is_opening else _STARTS_LATE
+    if mention.follows("made_before") and (is_opening or mention.comes_after("signing")):
+        return _MADE if is_opening else _SIGNED
+    stands_alone = mention.follows("dateline_before") and mention.precedes("dateline_after")
+    if stands_alone or mention.follows("date_label_before"):
         return _DATELINE if mention.start < min(_OPENING, len(mention.prose.text)) / 2 else _SIGNED
-    return _STRAY if mention.start < _OPENING / 3 and mention.start - mention.sentence.start < 20 else 0
+    is_at_an_end = mention.start < _OPENING / 3 or len(mention.prose.text) - mention.end < _OPENING / 3
+    return _STRAY if is_at_an_end and not _score_end(mention) and mention.precedes("dateline_after") else 0
 
 
 def _score_end(mention: Mention) -> float:
-    if mention.follows("expiry_before"):
+    if mention.is_labelled("expiry_before"):
         return _DEFINED
-    is_ending = mention.follows("ends_before") and mention.comes_after("about_contract")
-    is_deadline = mention.is_near("not_the_term") or mention.precedes("deadline_after")
+    is_ending = mention.follows("ends_before") and mention.comes_after("term_subject")
+    is_deadline = mention.comes_after("not_the_term") or mention.precedes("deadline_after")
     return _STARTS if is_ending and not is_deadline else 0
 
 
 def _range_ends(dates: list[DateMention]) -> Iterator[Scored]:
     for first, second in pairwise(dates):
         is_range = wording("range_link").fullmatch(first.mention.prose.lowered, first.mention.end, second.mention.start)
-        if is_range and _score_start(first.mention) > _SIGNED:
+        if is_range and _score_start(first.mention) >= _STARTS_LATE:
             yield _MADE, second
 
 

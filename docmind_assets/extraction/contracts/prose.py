@@ -1,19 +1,18 @@
 """A document as running text, in which any stretch can be traced back to its page and box."""
 
-import re
 from bisect import bisect_right
+from functools import cached_property
 from typing import NamedTuple
 
 from docmind_assets.model.pages import Line, Page
 from docmind_assets.model.values import Evidence
+from docmind_assets.text.sentences import sentence_spans
 
 _FIRST_PAGES, _LAST_PAGES = 60, 4
 _SHORT_LINE = 45  # characters; a shorter line is a heading, a form's row or the end of a paragraph
 _LONGEST_SENTENCE = 700
-# No sentence ends after "31." in "31. Dezember", nor after an initial or a short abbreviation.
-_SENTENCE_END = re.compile(
-    r"\n|\.(?<!\b\d\.)(?<!\b\d\d\.)(?<!\b[A-Za-z]\.)(?<!\b[A-Z][a-z]\.)(?<!\b(?:Inc|Ltd|Abs|bzw)\.)[\"”)]?\s(?=[A-ZÄÖÜ§(\"“]|\d+\.)"
-)
+_STOPS = (". ", ": ", "; ", "\t")
+_WIDEST_ROW = 10  # cells
 
 
 class Span(NamedTuple):
@@ -31,21 +30,38 @@ class Prose:
         self._starts = [0]
         parts = []
         for (_, line), (_, following) in zip(self._lines, self._lines[1:] + self._lines[-1:], strict=True):
-            parts.append(_with_separator(line, following))
+            is_mid_sentence = bool(parts) and len(parts[-1]) > _SHORT_LINE and not parts[-1].endswith(_STOPS)
+            parts.append(_with_separator(line, following, is_mid_sentence))
             self._starts.append(self._starts[-1] + len(parts[-1]))
         self.text = "".join(parts)
         self.lowered = self.text.replace("İ", "I").lower()  # İ alone becomes two characters
 
     def sentence(self, start: int, end: int) -> Span:
-        earliest, latest = max(0, start - _LONGEST_SENTENCE), min(len(self.text), end + _LONGEST_SENTENCE)
-        earliest = max(earliest, self.text.rfind("\n", earliest, start) + 1)
-        before = [found.end() for found in _SENTENCE_END.finditer(self.text, earliest, start + 1)]
-        after = _SENTENCE_END.search(self.text, end, latest)
-        return Span(min(start, before[-1]) if before else earliest, after.start() + 1 if after else latest)
+        """The sentence around a stretch; of an endless one, the part nearby."""
+        first = self._sentences[max(0, bisect_right(self._sentences, (start, len(self.text))) - 1)]
+        last = self._sentences[max(0, bisect_right(self._sentences, (end, 0)) - 1)]
+        return Span(
+            max(min(first[0], start), start - _LONGEST_SENTENCE), min(max(last[1], end), end + _LONGEST_SENTENCE)
+        )
+
+    @cached_property
+    def _sentences(self) -> list[tuple[int, int]]:
+        return sentence_spans(self.text)
 
     def place(self, offset: int) -> tuple[int, Line]:
         """The page number and the line at this offset."""
         return self._lines[self._index(offset)]
+
+    def heading(self, offset: int) -> str:
+        """The short line right above a value that opens its own line, as a form's label stands, in lower case."""
+        index = self._index(offset)
+        left, top, right, bottom = self._lines[index][1].box
+        for _, line in reversed(
+            self._lines[max(0, index - _WIDEST_ROW) : index] if offset == self._starts[index] else []
+        ):
+            if line.box[0] < right and left < line.box[2] and 0 < top - line.box[1] < 2.6 * (bottom - top):
+                return line.text.lower() + ":" if len(line.text) < _SHORT_LINE else ""
+        return ""
 
     def evidence(self, start: int, end: int) -> Evidence:
         """The printed words, as far as they stand on the page where the stretch starts."""
@@ -64,10 +80,11 @@ class Prose:
         return bisect_right(self._starts, offset) - 1
 
 
-def _with_separator(line: Line, following: Line) -> str:
+def _with_separator(line: Line, following: Line, is_mid_sentence: bool) -> str:
     text = line.text
     if following.row == line.row and following is not line:
         return text + "\t"
     if following.text[0].islower():
         return text[:-1] if text.endswith("-") and text[-2:-1].islower() else text + " "
-    return text + ("\n" if len(text) < _SHORT_LINE and not text.endswith(",") else " ")
+    goes_on = text.endswith(",") or (is_mid_sentence and text.rpartition(" ")[2].isalpha())
+    return text + ("\n" if len(text) < _SHORT_LINE and not goes_on else " ")

@@ -66,8 +66,9 @@ def _clause_evidence(mention: Mention) -> Evidence:
 def _is_term(mention: Mention) -> bool:
     return (
         (mention.follows("term_before") or mention.precedes("term_after"))
-        and mention.is_near("about_contract")
-        and not (mention.comes_after("renews") or mention.is_near("not_the_term") or _is_lead_time(mention))
+        and (mention.comes_after("term_subject") or mention.precedes("term_after"))
+        and not any(mention.comes_after(kind) for kind in ("renews", "not_the_term", "conditional"))
+        and not (mention.precedes("after_the_end") or _is_lead_time(mention))
     )
 
 
@@ -84,8 +85,8 @@ def _renewal(clause: Clause, term: Length | None) -> Length | None:
     for length in clause.lengths:
         mention = length.mention
         if mention.comes_after("renews") and mention.follows("renewal_before") and not _is_lead_time(mention):
-            return None if mention.comes_after("not_the_term") else length
-    if whole.is_near("open_ended") and not whole.is_near("yearly"):
+            return None if mention.comes_after("not_the_term") or mention.comes_after("special_notice") else length
+    if whole.is_near("open_ended") or whole.is_near("not_the_term"):
         return None
     if whole.is_near("yearly"):
         return Length(Period(count=1, unit="year"), whole)
@@ -115,6 +116,7 @@ def _is_notice(mention: Mention) -> bool:
         and not mention.comes_after("special_notice")
         and (_is_before_end(mention) or not mention.is_near("special_notice"))
         and not mention.is_near("needs_consent")
+        and (mention.is_near("renews") or not mention.comes_after("conditional"))
     )
 
 

@@ -34,6 +34,10 @@ class Mention:
         reach = max(self.sentence.start, self.start - _REACH)
         return bool(wording(name, r"[\s:]*$").search(self.prose.lowered, reach, self.start))
 
+    def is_labelled(self, name: str) -> bool:
+        """Whether the wording stands right before it or right above it."""
+        return self.follows(name) or bool(wording(name, r"[\s:]*$").search(self.prose.heading(self.start)))
+
     def precedes(self, name: str) -> bool:
         return bool(wording(name).match(self.prose.lowered, self.end, min(self.sentence.end, self.end + 2 * _REACH)))
 

@@ -2,20 +2,20 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from docmind_assets.extraction.names.sheet import Cell, Sheet, is_address, label_of
-from docmind_assets.extraction.names.vocabulary import is_word_of, leading_phrase, words
+from docmind_assets.extraction.names.vocabulary import has_phrase, is_word_of, leading_phrase, words
 from docmind_assets.model.values import Evidence
-from docmind_assets.text.names import legal_form_length, name_words, plain_words
+from docmind_assets.text.names import compare_names, legal_form_length, name_words, plain_words
 
 _LONGEST_NAME = 9  # words
 _TOKEN = re.compile(r"\S+")
 _SEPARATOR = re.compile(
-    r" ?[·•|∙▪●] ?| [-–—/*] |[,;] ?|: ?| ?[<(](?=[^()]{0,12}[\d@]|[^ ]*@)| (?=\d)|\. (?=[A-Z][a-z]+ [a-z])"
+    r" ?[·•|∙▪●■®™—] ?| [-–/*] |[,;] ?|: ?| ?[<(](?=[^()]{0,12}[\d@]|[^ ]*@)| (?=\d)|\. (?=[A-Z][a-z]+ [a-z])"
 )
 _TRIMMED = ' ,;:*-–—_=~#"“”<>|·•®™©'
-_NOT_IN_A_NAME = re.compile(r"[@%$€£=?]|www\.|://|\d{5}|\d[.,:/]\d")
+_NOT_IN_A_NAME = re.compile(r"[@%$€£=?#]|www\.|://|\d{5}|\d[.,:/]\d")
 _COPYRIGHT = re.compile(r"©\s*(?:\d{4}(?:-\d{4})?,?\s*)?")
 
 
@@ -38,7 +38,7 @@ class NameCandidate:
         left, top, right, bottom = line.box_of(self.start, self.end)
         if self.next_cell:
             other = self.next_cell.line.box
-            left, right, bottom = min(left, other[0]), max(right, other[2]), other[3]
+            left, right, bottom = min(left, other[0]), max(right, other[2]), max(bottom, other[3])
         return Evidence(page=self.cell.sheet.page.number, box=(left, top, right, bottom), quote=self.text)
 
 
@@ -46,11 +46,35 @@ def find_candidates(sheet: Sheet) -> Iterator[NameCandidate]:
     for cell in sheet.cells:
         if not words("form").issuperset(word for word in cell.words if word.isalpha()):
             found = [one for start, label in _starts(cell) if (one := _name_at(cell, start, label))]
-            yield from (_with_next_line(one) or one for one in found)
+            yield from (_with_next_line(one) or _with_last_name(one) or one for one in found)
+
+
+def find_spelled_domains(sheet: Sheet, domains: set[str]) -> Iterator[NameCandidate]:
+    """The words of any line that spell the issuer's web address, for when the letterhead is only a picture."""
+    starts = {domain[:3] for domain in domains}
+    for cell in sheet.cells:
+        for at in (at for at, word in enumerate(cell.words) if word[:3] in starts):
+            for count in range(1, 5):
+                plain = cell.words[at : at + count]
+                if len(plain) == count < len(cell.words) and "".join(plain) in domains:
+                    start = _after_words(cell.line.text, at) + 1 if at else 0
+                    text = cell.line.text[start : _after_words(cell.line.text, at + count)].rstrip(_TRIMMED + ".!")
+                    if text[:1].isupper() and plain_words(text) == plain and _could_be_name(text, plain):
+                        yield NameCandidate(cell, text, plain, start, start + len(text), "domain")
 
 
 def has_legal_form(plain: list[str]) -> bool:
     return legal_form_length(plain) > 0
+
+
+def is_firm(plain: list[str]) -> bool:
+    return has_legal_form(plain) or any(is_word_of("business", word) for word in plain)
+
+
+def is_related(key_a: str, key_b: str) -> bool:
+    """On one document, a name and the start of it mean the same firm."""
+    short, long = sorted((key_a, key_b), key=len)
+    return long.startswith(short + " ") or compare_names(short, long) != "different"
 
 
 def _starts(cell: Cell) -> Iterator[tuple[int, str]]:
@@ -139,6 +163,20 @@ def _is_street(cell: Cell, plain: list[str], end: int) -> bool:
     return is_address(cell.line.text[: end + 2] if house_number[1:].isdigit() else cell.line.text[:end], plain)
 
 
+def _with_last_name(name: NameCandidate) -> NameCandidate | None:
+    """A form has one box for the first name and one for the last."""
+    caption = name.cell.above
+    if not caption or not has_phrase("first_name_caption", caption.words):
+        return None
+    near = name.cell.sheet.cells[max(0, name.cell.index - 3) : name.cell.index + 4]
+    beside = next(
+        (cell for cell in near if cell.left is name.cell and _could_be_name(cell.line.text, cell.words)), None
+    )
+    if not beside or len(beside.words) > 2:
+        return None
+    return replace(name, text=f"{name.text} {beside.line.text}", words=name.words + beside.words, next_cell=beside)
+
+
 def _with_next_line(name: NameCandidate) -> NameCandidate | None:
     """ "Norvik Tools &" over "Supplies", or "Norvik Tools" over "GmbH & Co. KG"."""
     below = name.cell.below
@@ -152,6 +190,4 @@ def _with_next_line(name: NameCandidate) -> NameCandidate | None:
     )
     if not (is_cut or tail.startswith("&") or (is_tail and not has_legal_form(name.words))):
         return None
-    return NameCandidate(
-        name.cell, f"{name.text} {tail}", name.words + tail_words, name.start, name.end, name.label, below
-    )
+    return replace(name, text=f"{name.text} {tail}", words=name.words + tail_words, next_cell=below)

@@ -4,8 +4,16 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
-from docmind_assets.extraction.names.candidates import NameCandidate, find_candidates, has_legal_form
+from docmind_assets.extraction.names.candidates import (
+    NameCandidate,
+    find_candidates,
+    find_spelled_domains,
+    has_legal_form,
+    is_firm,
+    is_related,
+)
 from docmind_assets.extraction.names.sheet import Cell, Sheet, is_address
 from docmind_assets.extraction.names.vocabulary import is_word_of, leading_phrase, words
 from docmind_assets.model.pages import MailHeaders
@@ -14,6 +22,7 @@ from docmind_assets.text.names import is_own_name, name_key, name_words, plain_w
 
 _DOMAIN = re.compile(r"(?:@|www\.|://)(?:www\.)?([\w.-]{3,60})\.[a-z]{2,}|\b([\w-]{3,40})\.com\b", re.IGNORECASE)
 _REGISTRATION = re.compile(r"\(.{0,16}\d{5,}.{0,4}\)|\d{5,}-[A-Z]\b")
+_MOST_SPELLED = 3
 # The features whose meaning depends on the type of document.
 _BY_TYPE = frozenset({"first", "person", "legal_form", "address_below", "header", "footer", "titled"})
 
@@ -47,14 +56,24 @@ def describe_names(
     described = [
         Described(name, name_key(name.text), [*_wording(name, document_type), *_place(name), *_surroundings(name)])
         for sheet in sheets
-        for name in find_candidates(sheet)
-        if sheet is sheets[0] or name.label in ("lead_in", "holder_label") or has_legal_form(name.words)
+        for name in _candidates(sheet, context, is_first=sheet is sheets[0])
     ]
     _add_comparisons(described, sheets)
     for one in described:
         one.features += _echoes(one, context)
         one.features += [f"{document_type}:{feature}" for feature in one.features if feature in _BY_TYPE]
     return described
+
+
+def _candidates(sheet: Sheet, context: Context, is_first: bool) -> list[NameCandidate]:
+    names = [
+        name
+        for name in find_candidates(sheet)
+        if is_first or name.label in ("lead_in", "holder_label") or has_legal_form(name.words)
+    ]
+    firms = {name.words[0] for name in names if name.start == 0 and is_firm(name.words)}
+    spelled = (name for name in find_spelled_domains(sheet, context.domains) if name.words[0] not in firms)
+    return names + list(islice(spelled, _MOST_SPELLED))
 
 
 def _greeted_words(cell: Cell) -> list[str]:
@@ -66,28 +85,29 @@ def _greeted_words(cell: Cell) -> list[str]:
 def _wording(name: NameCandidate, document_type: DocumentType) -> Iterator[str]:
     plain, tokens = name.words, name.text.split()
     form_words = sum(is_word_of("form", word) and word not in words("particle") for word in plain)
-    is_firm = has_legal_form(plain)
+    is_company = has_legal_form(plain)
     is_business = any(is_word_of("business", word) for word in plain)
     lower_case = sum(token.islower() and token not in words("particle") for token in tokens)
     flags = {
-        "legal_form": is_firm,
+        "legal_form": is_company,
         "business": is_business,
         "fits_type": not words(document_type).isdisjoint(plain),
         "authority": not words("authority").isdisjoint(plain),
         "bank": document_type != "bank_statement" and not words("bank_statement").isdisjoint(plain),
-        "person": not is_firm and 1 < len(plain) < 6 and not words("given_name").isdisjoint(plain),
+        "person": not is_company and 1 < len(plain) < 6 and not words("given_name").isdisjoint(plain),
         "titled": plain[0] in name_words("titles"),
         "one_word": len(plain) == 1,
         "tiny": len(name.text) < 4,
-        "long": len(plain) > 5 and not is_firm,
+        "long": len(plain) > 5 and not is_company,
         "form_word": form_words > 0,
         "mostly_form_words": form_words * 2 >= len(plain),
-        "lower_case": lower_case > 0 and not is_firm,
+        "lower_case": lower_case > 0 and not is_company,
         "prose": lower_case > 1,
         "digits": any(not word.isalpha() for word in plain),
-        "street_word": not is_firm and is_word_of("street", plain[-1]),
+        "street_word": not is_company and is_word_of("street", plain[-1]),
         "greeting": bool(leading_phrase("salutation", plain)) or not words("closing").isdisjoint(plain),
         "unsure_reading": name.cell.line.confidence < 0.85,
+        "web_address": plain[-1] in ("com", "de", "net", "org"),
         "two_lines": name.next_cell is not None,
     }
     return (feature for feature, holds in flags.items() if holds)
@@ -137,6 +157,7 @@ def _surroundings(name: NameCandidate) -> Iterator[str]:
         "registration": bool(_REGISTRATION.search(rest + " " + (block[0].line.text if block else ""))),
         "under_title": bool(above and above.words) and name_words("titles").issuperset(above.words if above else ()),
         "under_address": above is not None and above.is_address and cell.gap_to(above) < 0.7,
+        "beside_amount": cell.line.row in cell.sheet.rows_with_amounts,
         "signed": _is_under_closing(cell),
     }
     yield from (feature for feature, holds in flags.items() if holds)
@@ -151,7 +172,9 @@ def _add_comparisons(described: list[Described], sheets: list[Sheet]) -> None:
     """Features that a name has only beside the others: being the first, the largest, under another."""
     by_cell = {id(one.name.cell): one for one in described if not one.name.label}
     counts = Counter(one.key for one in described)
-    plausible = [one for one in described if {"mostly_form_words", "prose", "tiny"}.isdisjoint(one.features)]
+    plausible = [
+        one for one in described if {"mostly_form_words", "prose", "tiny", "inline_domain"}.isdisjoint(one.features)
+    ]
     for one in described:
         cell = one.name.cell
         upper = by_cell.get(id(cell.above))
@@ -166,6 +189,13 @@ def _add_comparisons(described: list[Described], sheets: list[Sheet]) -> None:
     addressed = [one for one in plausible if "address_below" in one.features and "under_name" not in one.features]
     firms = [one for one in plausible if "legal_form" in one.features]
     largest = sorted(plausible, key=lambda one: -one.name.cell.line.size)
+    imprint = [
+        one
+        for one in firms
+        if "footer" in one.features and not {"address_below", "address_beside"}.isdisjoint(one.features)
+    ]
+    for one in described if imprint else ():
+        one.features.append("in_imprint" if is_related(one.key, imprint[0].key) else "not_in_imprint")
     for ranked, names in (
         (plausible, ("first", "second")),
         (addressed, ("first_addressed", "second_addressed")),

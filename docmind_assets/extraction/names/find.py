@@ -5,15 +5,17 @@ from dataclasses import dataclass
 
 from docmind_assets.extraction.contracts.prose import Prose
 from docmind_assets.extraction.names.authority import find_tax_authority
+from docmind_assets.extraction.names.candidates import is_related
 from docmind_assets.extraction.names.features import describe_names
 from docmind_assets.extraction.names.identifiers import find_issuer_identifiers
 from docmind_assets.extraction.names.parties import Party, find_parties
 from docmind_assets.extraction.names.ranking import Ranked, rank_names
 from docmind_assets.extraction.names.sheet import telling_sheets
+from docmind_assets.extraction.names.vocabulary import words
 from docmind_assets.model.pages import ParsedDocument
 from docmind_assets.model.results import Routing
 from docmind_assets.model.values import Candidate, FieldValue
-from docmind_assets.text.names import compare_names, is_own_name, name_key
+from docmind_assets.text.names import is_own_name, name_key
 
 _SUREST = 0.98  # the ranker cannot see that a name was misread
 _WORTH_OFFERING = 0.02
@@ -35,14 +37,18 @@ def find_names(parsed: ParsedDocument, routing: Routing, own_names: Sequence[str
     issuer = issuers[0].best
     holders = [one for one in holders if not (one.best and issuer and one.best.key == issuer.key)]
     holder = holders[0].best
-    fields = {"correspondent_name": _as_field(issuers), "holder_name": _as_field(holders)}
+    fields = {"correspondent_name": _as_field(issuers), "holder_name": _without_courtesy(_as_field(holders))}
     identifiers = find_issuer_identifiers(sheets, document_type, holder.name.cell if holder else None)
     parties: list[FieldValue] = []
-    if issuer and "authority" in issuer.features and document_type in ("tax_document", "generic_letter"):
-        fields["issuing_authority"] = _as_field(issuers)
-    elif document_type == "tax_document":
-        fields["issuing_authority"] = find_tax_authority(sheets, described)
-        fields["correspondent_name"] = fields["correspondent_name"] or fields["issuing_authority"]
+    is_official = issuer is not None and "authority" in issuer.features
+    if document_type == "tax_document":
+        is_filled_in = issuer is not None and not is_official and issuers[0].probability > 0.5
+        authority = fields["correspondent_name"] if is_official else None
+        fields["issuing_authority"] = find_tax_authority(sheets) or authority
+        if fields["issuing_authority"] and not is_filled_in:
+            fields["correspondent_name"] = fields["issuing_authority"]
+    elif document_type == "generic_letter" and is_official:
+        fields["issuing_authority"] = fields["correspondent_name"]
     elif document_type == "contract":
         letterhead = fields["correspondent_name"]
         parties, fields = _contract_names(Prose(parsed.pages[:_PAGES_WITH_PARTIES]), fields, own_names)
@@ -59,11 +65,19 @@ def _as_field(ranked: list[Ranked]) -> FieldValue | None:
         for place, (probability, one) in enumerate(ranked[:4])
         if one and (place == 0 or probability > _WORTH_OFFERING)
     ]
-    return FieldValue(value=best.value, confidence=best.confidence, evidence=best.evidence, alternatives=others)
+    # "Norvik" in the logo and "Norvik Tools Ltd" in the footer are no reason for doubt.
+    confidence = best.confidence + sum(other.confidence for other in others if _is_same(best, other))
+    return FieldValue(value=best.value, confidence=round(confidence, 3), evidence=best.evidence, alternatives=others)
+
+
+def _without_courtesy(person: FieldValue | None) -> FieldValue | None:
+    title, _, name = person.value.partition(" ") if person else ("", "", "")
+    is_courtesy = " " in name and title.lower().rstrip(".") in words("courtesy")
+    return person.model_copy(update={"value": name}) if person and is_courtesy else person
 
 
 def _is_same(a: Candidate | None, b: Candidate | None) -> bool:
-    return bool(a and b and compare_names(name_key(a.value), name_key(b.value)) != "different")
+    return bool(a and b and is_related(name_key(a.value), name_key(b.value)))
 
 
 def _contract_names(
@@ -72,7 +86,7 @@ def _contract_names(
     """The correspondent is the party that is least likely to be the owner; the letterhead is the fallback."""
 
     def ownership(party: Party) -> tuple[bool, bool, float, bool]:
-        return is_own_name(party.name, own_names), party.is_customer, -round(party.confidence, 1), not party.is_firm
+        return is_own_name(party.name, own_names), party.is_customer, -party.confidence, not party.is_firm
 
     found = find_parties(prose)
     parties = [party.as_field(prose) for party in sorted(found, key=lambda party: party.start)]
@@ -82,6 +96,9 @@ def _contract_names(
     if len(found) > 1 or (found and any(ownership(found[0])[:2])):
         fields["holder_name"] = ranked[-1].as_field(prose)
         others = [party for party in others if party.value != ranked[-1].name]
+    letterhead = by_layout["correspondent_name"]
+    if letterhead and others and _is_same(letterhead, others[0]):
+        others[0].confidence = max(others[0].confidence, letterhead.confidence)
     if others:
         alternatives = [
             Candidate(**party.model_dump(include={"value", "evidence"}), confidence=0.1) for party in others[1:]

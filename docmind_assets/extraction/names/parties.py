@@ -6,19 +6,22 @@ from dataclasses import dataclass
 
 from docmind_assets.extraction.contracts.prose import Prose
 from docmind_assets.extraction.contracts.wording import wording
-from docmind_assets.extraction.names.candidates import has_legal_form
+from docmind_assets.extraction.names.candidates import has_legal_form, is_firm
 from docmind_assets.extraction.names.vocabulary import is_word_of, words
 from docmind_assets.model.values import FieldValue
 from docmind_assets.text.names import compare_names, name_key, name_words, plain_words
 
 _OPENING = 4000  # characters
-_INTRODUCTION = 900  # characters after "between" in which the other parties are named
-_MOST_PARTIES = 6
-_TOKEN = re.compile(r"[^\s,;:()\[\]“”„\"]+|[,;:()\[\]“”„\"\n\t]")
+_INTRODUCTION = 700  # characters after one party in which the next is named
 _ROLE_REACH = 320
+_MOST_PARTIES = 6
+_LONGEST_NAME = 10  # tokens
+_PLACE_IN_NAME = r"\([A-Z][a-zA-Z ]{0,14}\)(?= [A-Z])"  # Norvik (Hong Kong) Ltd
+_TOKEN = re.compile(rf"{_PLACE_IN_NAME}|[^\s,;:()\[\]“”„\"]+|[,;:()\[\]“”„\"\n\t]")
+_DEFINITION_END = re.compile(r"[)\n]| (?:and|und) ")
 
 # How often a name found in each way is a party.
-_INTRODUCED, _LABELLED, _DEFINED, _MENTIONED = 0.93, 0.9, 0.85, 0.6
+_INTRODUCED, _ON_LETTER, _DEFINED, _MENTIONED = 0.93, 0.85, 0.7, 0.45
 
 
 @dataclass(slots=True)
@@ -31,8 +34,7 @@ class Party:
 
     @property
     def is_firm(self) -> bool:
-        plain = plain_words(self.name)
-        return has_legal_form(plain) or any(is_word_of("business", word) for word in plain)
+        return is_firm(plain_words(self.name))
 
     def as_field(self, prose: Prose) -> FieldValue:
         return FieldValue(value=self.name, confidence=self.confidence, evidence=prose.evidence(self.start, self.end))
@@ -41,54 +43,68 @@ class Party:
 def find_parties(prose: Prose) -> list[Party]:
     """Each once, the surest first."""
     names = list(_capitalised_runs(prose.text[:_OPENING]))
+    salutation = wording("letter_opening").search(prose.lowered, 0, _OPENING)
+    introduced_at = None
     for name in names:
-        _weigh(prose, name)
+        _weigh(prose, name, introduced_at, salutation.start() if salutation else 0)
+        if name.confidence == _INTRODUCED:
+            introduced_at = name.end
     parties: dict[str, Party] = {}
     for name in sorted((name for name in names if name.confidence), key=lambda name: -name.confidence):
         key = name_key(name.name)
         if all(compare_names(key, known) == "different" for known in parties):
             parties[key] = name
-    sure = [party for party in parties.values() if party.confidence > _MENTIONED]
-    return sure[:_MOST_PARTIES] if len(sure) > 1 else list(parties.values())[:2]
+    introduced = [party for party in parties.values() if party.confidence == _INTRODUCED]
+    return introduced[:_MOST_PARTIES] if len(introduced) > 1 else list(parties.values())[:2]
 
 
-def _weigh(prose: Prose, party: Party) -> None:
-    text = prose.lowered
-    before = text[max(0, party.start - 60) : party.start]
-    label = wording("party_label_before", "$").search(before)
-    role = wording("role_after").match(text, party.end, party.end + _ROLE_REACH)
-    label_words = set(plain_words(label[0])) if label else set()
-    role_words = set(plain_words(text[role.end() : role.end() + 70].partition(")")[0])[:6]) if role else set()
-    is_labelled = not label_words.isdisjoint(words("customer_role") | words("provider_role"))
-    party.is_customer = not words("customer_role").isdisjoint(label_words if is_labelled else role_words)
+def _weigh(prose: Prose, party: Party, introduced_at: int | None, letterhead_end: int) -> None:
     plain = plain_words(party.name)
-    is_firm = has_legal_form(plain)
+    is_company = has_legal_form(plain)
+    if len(plain) == 1 and not prose.text.startswith((" (", ","), party.end):
+        return
+    label, role = _label_words(prose, party), _role_words(prose, party)
+    is_labelled = not label.isdisjoint(words("customer_role") | words("provider_role"))
+    party.is_customer = not words("customer_role").isdisjoint(label if is_labelled else role)
     is_person = 1 < len(plain) < 5 and not words("given_name").isdisjoint(plain)
-    is_described = bool(wording("description_after").match(text, party.end))
-    if _is_introduced(text, party, before, is_firm or is_person or is_described or bool(role)):
-        party.confidence = _INTRODUCED if is_firm or role else _DEFINED
-    elif is_labelled and len(plain) > 1:
-        party.confidence = _LABELLED
-    elif (is_firm and (role or is_described)) or (is_person and role and party.is_customer):
+    is_described = bool(role or wording("description_after").match(prose.lowered, party.end))
+    is_plausible = is_company or is_person or is_described
+    is_next = introduced_at is not None and party.start - introduced_at < _INTRODUCTION
+    if (
+        (is_labelled and len(plain) > 1)
+        or (_follows(prose, party, "between") and (is_plausible or (party.start < _INTRODUCTION and len(plain) > 1)))
+        or (is_next and is_plausible and _follows(prose, party, "next_party_before"))
+    ):
+        party.confidence = _INTRODUCED
+    elif is_company and party.end < letterhead_end and prose.place(party.start)[1].text == party.name:
+        party.confidence = _ON_LETTER
+    elif (is_company and is_described) or (is_person and party.is_customer):
         party.confidence = _DEFINED
-    elif is_firm:
+    elif is_company:
         party.confidence = _MENTIONED
 
 
-def _up_to_name() -> str:
-    """What may stand between "and" and a party's name: ": (2) the"."""
-    return rf"[\s:]*(?:\(?\w[.)]\s*)?(?:{wording('article').pattern}\s+){{0,2}}$"
+def _follows(prose: Prose, party: Party, name: str) -> bool:
+    gap = rf"[\s:]*(?:\(?\w[.)]\s*)?(?:{wording('article').pattern}\s+){{0,2}}$"  # ": (2) the "
+    return bool(wording(name, gap).search(prose.lowered, max(0, party.start - 45), party.start))
 
 
-def _is_introduced(text: str, party: Party, before: str, looks_like_party: bool) -> bool:
-    if wording("between", _up_to_name()).search(before):
-        return looks_like_party or " " in party.name
-    is_next = wording("next_party_before", _up_to_name()).search(before)
-    return bool(
-        is_next
-        and looks_like_party
-        and wording("between").search(text, max(0, party.start - _INTRODUCTION), party.start)
-    )
+def _label_words(prose: Prose, party: Party) -> set[str]:
+    """Of "Landlord:" before the name or above it."""
+    label = wording("party_label_before", "$").search(prose.lowered, max(0, party.start - 45), party.start)
+    if label:
+        return set(plain_words(label[0]))
+    heading = plain_words(prose.heading(party.start))
+    return set(heading) if len(heading) == 1 else set()
+
+
+def _role_words(prose: Prose, party: Party) -> set[str]:
+    """Of '(the "Landlord")' after the name."""
+    role = wording("role_after").match(prose.lowered, party.end, party.end + _ROLE_REACH)
+    if not role:
+        return set()
+    definition = _DEFINITION_END.split(prose.lowered[role.end() : role.end() + 70], maxsplit=1)[0]
+    return set(plain_words(definition)[:6])
 
 
 def _capitalised_runs(text: str) -> Iterator[Party]:
@@ -111,7 +127,7 @@ def _is_legal_form(token: str) -> bool:
 
 
 def _is_name_word(token: str) -> bool:
-    if token.islower() or not any(letter.isalpha() for letter in token):
+    if token.islower() or token.startswith("(") or not any(letter.isalpha() for letter in token):
         return False
     plain = "".join(plain_words(token))
     return not is_word_of("contract", plain)
@@ -132,13 +148,16 @@ def _continues(run: list[re.Match[str]], token: str, following: str) -> bool:
         )
     if _is_legal_form(token):
         return True
+    if token.startswith("("):
+        return not _is_legal_form(last) and _is_legal_form(following)
     is_complete = len(run) > 1 and _is_legal_form(last)
     ends_sentence = last.endswith(".") and len(last) > 5
-    return _is_name_word(token) and not is_complete and not ends_sentence
+    is_street = is_word_of("street", token.lower().replace("ß", "ss").rstrip(".")) and following[:1].isdigit()
+    return _is_name_word(token) and not (is_complete or ends_sentence or is_street)
 
 
 def _as_name(text: str, run: list[re.Match[str]]) -> Iterator[Party]:
-    if not run or len(run) > 10:
+    if not run or len(run) > _LONGEST_NAME:
         return
     start, end = run[0].start(), run[-1].end()
     if text[end - 1] == "." and not _is_legal_form(run[-1][0]):

@@ -1,7 +1,6 @@
 """Chooses the issuer and the addressee together, since nobody is both."""
 
 import json
-from collections import defaultdict
 from functools import cache
 from math import exp
 from pathlib import Path
@@ -39,14 +38,11 @@ def _odds(described: list[Described], document_type: DocumentType, weights: dict
     def odds_of(features: list[str]) -> float:
         return exp(sum([weights.get(feature, 0) for feature in features]))
 
-    places: dict[str, list[Ranked]] = defaultdict(list)
-    for one in described:
-        places[one.key].append(Ranked(odds_of(one.features), one))
-    by_key = {
-        key: Ranked(sum(place.probability for place in found), max(found, key=lambda place: place.probability).best)
-        for key, found in places.items()
-    }
-    return by_key | {"": Ranked(odds_of(nobody_features(document_type)), None)}
+    places = sorted((Ranked(odds_of(one.features), one) for one in described), key=lambda place: -place.probability)
+    by_key = {"": Ranked(odds_of(nobody_features(document_type)), None)}
+    for place in places:
+        by_key.setdefault(place.best.key if place.best else "", place)
+    return by_key
 
 
 def _given_other_role(odds: dict[str, Ranked], other_role: dict[str, Ranked]) -> list[Ranked]:

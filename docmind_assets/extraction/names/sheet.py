@@ -18,6 +18,7 @@ _POSTCODE = re.compile(
     r"|^[^\W\d]{3,}[ ,-]+(?:[^\W\d]+[ ,-]+){0,3}(?:\d{5,6}|\d{3}-\d{4})\b"  # Mysuru 570008
 )
 _HOUSE_NUMBER = re.compile(r"^\d{1,5}[a-zA-Z]?,? [^\W\d]{2,}\.? [^\W\d]|^[^\W\d][\D]{4,30} \d{1,3} ?[a-z]?$")
+_AMOUNT = re.compile(r"\d[.,]\d\d(?: ?[^\d.]{1,3})?$")
 _DIGIT = re.compile(r"\d")
 
 
@@ -104,7 +105,7 @@ class Sheet:
         self.cells = [Cell(self, line, index) for index, line in enumerate(lines)]
         self.usual_size = median(line.size for line in lines) if lines else 1
         self.top = lines[0].box[1] if lines else 0
-        self.bottom = lines[-1].box[3] if lines else 1
+        self.rows_with_amounts = {line.row for line in lines if _AMOUNT.search(line.text, len(line.text) - 6)}
 
 
 def telling_sheets(pages: list[Page]) -> list[Sheet]:

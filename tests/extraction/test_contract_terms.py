@@ -1,0 +1,60 @@
+import tomllib
+from datetime import date
+from pathlib import Path
+
+import pytest
+
+from docmind_assets.extraction.contracts.find import find_contract
+from docmind_assets.model.results import Routing
+from docmind_assets.model.terms import ContractTerms
+from docmind_assets.parsing.parse import parse
+from docmind_assets.text.periods import notice_deadline
+
+SAMPLES = tomllib.loads(Path(__file__).with_name("contract_samples.toml").read_text(encoding="utf-8"))
+
+
+def read(text, document_type="contract", day_order=None):
+    parsed = parse(text.encode(), passwords=[], readings={}, ocr=None).document
+    return find_contract(parsed, Routing(document_type=document_type, confidence=1), day_order)
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+@pytest.mark.parametrize("respell", [str, lambda text: text.replace("\n", "\r\n")], ids=["plain", "crlf"])
+def test_sample(name, respell):
+    expected = dict(SAMPLES[name])
+    found = read(
+        respell(expected.pop("text")), "insurance_document" if expected.pop("is_policy", False) else "contract"
+    )
+    terms = found.terms or ContractTerms()
+    expiry = date.fromisoformat(found.fields["expiry_date"].value) if "expiry_date" in found.fields else None
+    periods = {"term": terms.term, "renewal": terms.renewal, "notice": terms.notice}
+    got = {kind: f"{period.count} {period.unit}" for kind, period in periods.items() if period}
+    got |= {"start": terms.start_date, "expiry": expiry, "deadline": notice_deadline(terms, expiry, date(2026, 1, 1))}
+    assert {key: value for key, value in got.items() if value} == expected
+
+
+def test_the_whole_clause_is_the_evidence():
+    notice = read(SAMPLES["maintenance-de"]["text"]).terms.notice
+    assert (notice.evidence.page, notice.evidence.quote) == (1, "Die Kündigungsfrist beträgt drei (3) Monate.")
+
+
+def test_a_signing_date_that_differs_is_offered_and_lowers_the_confidence():
+    disputed = read(SAMPLES["lease-en"]["text"]).fields["issue_date"]
+    assert [other.value for other in disputed.alternatives] == ["2025-07-20"]
+    assert disputed.confidence < read(SAMPLES["services-en"]["text"]).fields["issue_date"].confidence
+
+
+def test_a_label_above_a_date_says_what_it_is():
+    found = read("Mobilfunkvertrag\n\nGeburtsdatum      Vertragsbeginn\n03.04.1990        17.06.2025")
+    assert (found.fields["issue_date"].value, found.fields["issue_date"].alternatives) == ("2025-06-17", [])
+
+
+def test_a_start_that_can_be_read_two_ways_gives_no_end():
+    text = "This Agreement starts on 4/9/2025 and lasts for one year."
+    assert read(text).fields["issue_date"].by_day_order == {"dmy": "2025-09-04", "mdy": "2025-04-09"}
+    assert "expiry_date" not in read(text).fields
+    assert read(text, day_order="mdy").fields["expiry_date"].value == "2026-04-08"
+
+
+def test_a_policy_gets_no_issue_date_from_its_start():
+    assert set(read(SAMPLES["policy-en"]["text"], "insurance_document").fields) == {"expiry_date"}
