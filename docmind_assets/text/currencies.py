@@ -5,7 +5,6 @@ from pathlib import Path
 
 _DATA = tomllib.loads((Path(__file__).parent / "data" / "currencies.toml").read_text(encoding="utf-8"))
 
-WITHOUT_DECIMALS = frozenset(_DATA["without_decimals"])
 _CURRENCIES_BY_MARK: dict[str, tuple[str, ...]] = {code.lower(): (code,) for code in _DATA["codes"].split()} | {
     mark.lower(): tuple(codes) for mark, codes in _DATA["marks"].items()
 }
@@ -18,3 +17,12 @@ PRINTED_MARKS = frozenset(_DATA["codes"].split()) | {
 def currencies_of(mark: str) -> tuple[str, ...]:
     """The ISO 4217 codes that a symbol, name or code may stand for, the likeliest first."""
     return _CURRENCIES_BY_MARK.get(mark.lower(), ())
+
+
+def is_currency_code(code: str) -> bool:
+    """Any ISO 4217 code, also those too rare to be looked for on a page."""
+    if currencies_of(code) == (code,):
+        return True
+    from babel.numbers import is_currency  # slow to import, and seldom needed
+
+    return is_currency(code)

@@ -1,0 +1,61 @@
+"""The amounts of a document as candidates. A candidate is a magnitude; its family gives it a sign."""
+
+import re
+from collections.abc import Iterator
+
+from docmind_assets.extraction.candidates.arithmetic import AmountMention, describe_sums
+from docmind_assets.extraction.candidates.mentions import Mention, find_labels, page_traits
+from docmind_assets.extraction.candidates.sheets import Cell, Sheet
+from docmind_assets.text.amounts import FoundAmount, find_amounts, format_amount
+
+# "Total 1200": a whole number is money only where it ends a line and has a label.
+_WHOLE_NUMBER_AT_END = re.compile(r"(?:^|[^\d\s] |:)(-?[1-9][\d.,']{0,10})$")
+
+
+def find_amount_mentions(sheets: list[Sheet]) -> list[AmountMention]:
+    mentions = [
+        mention for sheet in sheets for cell in sheet.cells if cell.has_digit for mention in _in_cell(sheet, cell)
+    ]
+    describe_sums(mentions)
+    return mentions
+
+
+def _in_cell(sheet: Sheet, cell: Cell) -> Iterator[AmountMention]:
+    for found in cell.amounts or _whole_number(sheet, cell):
+        labels = find_labels(sheet, cell, found, "money")
+        if cell.amounts or (labels and labels[0].place in ("inline", "left")):
+            mention = Mention(format_amount(abs(found.value)), found, sheet, cell, found.start, found.end, labels)
+            mention.traits += [*page_traits(mention), *_shape_traits(mention)]
+            yield mention
+
+
+def _whole_number(sheet: Sheet, cell: Cell) -> list[FoundAmount]:
+    match = None if cell.dates else _WHOLE_NUMBER_AT_END.search(cell.text[-16:])
+    if not match or any(other.has_digit for other in sheet.beside(cell)[1]):
+        return []
+    return [found for found in find_amounts(cell.text, plain_numbers=True)[-1:] if found.end == len(cell.text)]
+
+
+def _shape_traits(mention: AmountMention) -> Iterator[str]:
+    found, cell = mention.found, mention.cell
+    left, right = mention.sheet.beside(cell)
+    if not cell.amounts:
+        yield "whole_number"
+    elif found.decimals != 2:
+        yield "odd_decimals"
+    if found.mark:
+        yield "marked"
+    if found.value <= 0:
+        yield "negative" if found.value else "zero"
+    if (cell.amounts and found is not cell.amounts[-1]) or any(other.amounts for other in right):
+        yield "not_last_in_row"
+    if sum(len(other.amounts) for other in (*left, cell, *right)) > 2:
+        yield "crowded_row"
+    if mention.labels and mention.labels[0].place in ("above", "column") and any(_is_item(other) for other in left):
+        yield "item_row"
+    if any("early_discount" in other.concepts() for other in (cell, *left)):
+        yield "with_discount"
+
+
+def _is_item(cell: Cell) -> bool:
+    return not cell.dates and not cell.amounts and sum(map(str.isalpha, cell.text)) > 4

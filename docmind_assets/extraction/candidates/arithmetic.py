@@ -1,0 +1,122 @@
+"""What a document's amounts say about each other: net + tax, cash - change, the sum of a column."""
+
+import re
+from collections import Counter, defaultdict
+from decimal import Decimal
+
+from docmind_assets.extraction.candidates.mentions import Mention
+from docmind_assets.text.amounts import FoundAmount
+
+AmountMention = Mention[FoundAmount]
+
+TOTAL_ROLES = frozenset({"total", "grand_total", "gross", "rounded_total", "amount_due", "outstanding"})
+CENT = Decimal("0.01")
+_LARGEST_ROUNDING = Decimal("0.05")
+_MOST_OF_A_ROLE = 12  # keeps the pairing of amounts small on a long document
+_RATE = re.compile(r"(?<![\d.,])(\d\d?(?:[.,]\d{1,3})?) ?%")
+
+
+def magnitude(mention: AmountMention) -> Decimal:
+    return abs(mention.found.value)
+
+
+def printed_rates(mentions: list[AmountMention]) -> set[Decimal]:
+    """The percentages on the rows of the amounts, as fractions."""
+    cells = {cell for one in mentions for cell in (one.cell, *one.sheet.beside(one.cell)[0]) if "%" in cell.text}
+    rates = {Decimal(rate.replace(",", ".")) / 100 for cell in cells for rate in _RATE.findall(cell.text)}
+    return set(sorted(rates - {0})[:_MOST_OF_A_ROLE])
+
+
+def describe_sums(mentions: list[AmountMention]) -> None:
+    """Gives each mention the traits that its value earns."""
+    by_role: dict[str | None, list[Decimal]] = defaultdict(list)
+    for mention in mentions:
+        if mention.labels and "whole_number" not in mention.traits and len(by_role[mention.role]) < _MOST_OF_A_ROLE:
+            by_role[mention.role].append(magnitude(mention))
+    counts = Counter(map(magnitude, mentions))
+    values_by_trait = {
+        **_tax_relations(by_role, set(counts), printed_rates(mentions)),
+        **_payment_relations(by_role, set(counts)),
+        **_order_relations(mentions),
+        "column_sum": _column_sums(mentions),
+        "repeated": {value for value, count in counts.items() if count > 1},
+        "often_repeated": {value for value, count in counts.items() if count > 2},
+    }
+    for mention in mentions:
+        value = magnitude(mention)
+        if value:
+            mention.traits += [trait for trait, values in values_by_trait.items() if value in values]
+
+
+def _tax_relations(
+    by_role: dict[str | None, list[Decimal]], printed: set[Decimal], rates: set[Decimal]
+) -> dict[str, set[Decimal]]:
+    taxes = {*by_role["tax"], *by_role["tax_due"], sum(by_role["tax"], Decimal(0))} - {0}
+    nets = {net for role in ("net", "subtotal", "total", "amount", "premium") for net in by_role[role]} - {0}
+    totals = {total for role in TOTAL_ROLES for total in by_role[role]}
+    extras = {Decimal(0), sum(by_role["surcharge"], Decimal(0))}
+    grossed_up = {
+        (net + (net * rate).quantize(CENT), net)
+        for net in nets
+        for rate in rates
+        if (net * rate).quantize(CENT) in printed - {0}
+    }
+    return {
+        "net_plus_tax": {net + tax + extra for net in nets for tax in taxes for extra in extras if net > tax},
+        "net_at_rate": {gross for gross, _ in grossed_up},
+        "lacks_tax": {total - tax for total in totals for tax in taxes if total > 2 * tax}
+        | {net for gross, net in grossed_up if gross in printed},
+        "lacks_surcharge": {total - extra for total in totals for extra in by_role["surcharge"] if extra},
+        "before_discount": {total + off for total in totals for off in by_role["discount"] if off},
+        "is_tax": taxes,
+    }
+
+
+def _payment_relations(by_role: dict[str | None, list[Decimal]], printed: set[Decimal]) -> dict[str, set[Decimal]]:
+    changes = set(by_role["change"]) - {0}
+    given = {*by_role["cash"], *by_role["paid"], *by_role["payment"]}
+    totals = {total for role in TOTAL_ROLES for total in by_role[role]}
+    return {
+        "cash_less_change": {cash - change for change in changes for cash in given or printed},
+        "is_tendered": {total + change for change in changes for total in totals},
+        "paid_exactly": {*by_role["card"], *(() if changes else given)},
+        "remainder": {total - paid for total in totals for paid in by_role["paid"] if paid},
+    }
+
+
+def _order_relations(mentions: list[AmountMention]) -> dict[str, set[Decimal]]:
+    totals = [
+        magnitude(mention)
+        for mention in mentions
+        if mention.role in TOTAL_ROLES
+        and mention.labels[0].place in ("inline", "left")
+        and mention.found.value
+        and "whole_number" not in mention.traits
+    ]
+    priced = [magnitude(one) for one in mentions if one.role != "cash" and "whole_number" not in one.traits]
+    printed = set(priced) | {magnitude(one) for one in mentions if one.role == "cash"}
+    nearest = {total: (total / _LARGEST_ROUNDING).to_integral_value() * _LARGEST_ROUNDING for total in totals}
+    is_rounded = any(mention.role in ("rounding", "rounded_total") for mention in mentions)
+    rounded = {total: to for total, to in nearest.items() if is_rounded and to != total and to in printed}
+    return {
+        "largest": {max(priced, default=Decimal(0))},
+        "largest_total": {max(totals, default=Decimal(0))},
+        "last_total": set(totals[-1:]),
+        "before_rounding": set(rounded),
+        "after_rounding": set(rounded.values()),
+    }
+
+
+def _column_sums(mentions: list[AmountMention]) -> set[Decimal]:
+    """Values that equal the sum of two or more rows right above them."""
+    sums: set[Decimal] = set()
+    earlier: set[Decimal] = set()
+    running = previous = Decimal(0)
+    for mention in mentions:
+        value = mention.found.value
+        if value and "not_last_in_row" not in mention.traits and "whole_number" not in mention.traits:
+            if running - value in earlier:
+                sums.add(abs(value))
+            earlier.add(previous)
+            previous, running = running, running + value
+    return sums

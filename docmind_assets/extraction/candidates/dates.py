@@ -1,0 +1,88 @@
+"""The dates of a document as candidates."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import pairwise
+
+from docmind_assets.extraction.candidates.mentions import Label, Mention, find_labels, page_traits
+from docmind_assets.extraction.candidates.sheets import Cell, Sheet
+from docmind_assets.model.values import DayOrder
+from docmind_assets.text.dates import FoundDate
+
+DateMention = Mention[FoundDate]
+
+_TIME = re.compile(r"\d[:h]\d\d")
+_TOWN = re.compile(r"(?:[^\W\d][\w.()/-]* ){0,3}[^\W\d][\w.()/-]*,? ?(?:den|am|le|a|il|lì|op)? ?")
+_RANGE_LINK = re.compile(r"\W*[-–—~]\W*|\W*(?:to|through|thru|until|bis|bis zum|au|tot|t/m|al?|and|und)\W*", re.I)
+_SHORT_RANGE_START = re.compile(r"(?:\d[./]?|\d\.? \w{3,9}) ?(?:[-–—]|to|through|thru|bis|au) ?$", re.I)
+_CODE_CHARACTER = re.compile(r"[\w/-]\Z")
+_MANY = 6
+
+
+def find_date_mentions(sheets: list[Sheet]) -> list[DateMention]:
+    """Their values and traits follow once the day order is known: see `describe_dates`."""
+    return [mention for sheet in sheets for cell in sheet.cells if cell.dates for mention in _in_cell(sheet, cell)]
+
+
+def describe_dates(mentions: list[DateMention], order: DayOrder | None) -> None:
+    for mention in mentions:
+        mention.value = mention.found.read(order).isoformat()
+    counts = Counter(mention.value for mention in mentions)
+    years = sorted(int(value[:4]) for value in counts.elements())
+    last_due = max((mention.value for mention in mentions if mention.role == "due_date"), default=None)
+    for position, mention in enumerate(mentions):
+        checks = {
+            "first": position == 0,
+            "only": len(counts) == 1,
+            "repeated": counts[mention.value] > 1,
+            "one_of_many": len(counts) > _MANY,
+            "odd_year": abs(int(mention.value[:4]) - years[len(years) // 2]) > 2,
+            "last_due": mention.value == last_due and mention.role == "due_date",
+        }
+        mention.traits += [trait for trait, holds in checks.items() if holds]
+
+
+def _in_cell(sheet: Sheet, cell: Cell) -> list[DateMention]:
+    mentions = [
+        Mention("", found, sheet, cell, found.start, found.end, find_labels(sheet, cell, found, "date"))
+        for found in cell.dates
+    ]
+    for first, second in pairwise(mentions):
+        if _RANGE_LINK.fullmatch(cell.text, first.end, second.start):
+            _mark_period_end(second, first.role)
+            first.labels = [Label("period", "inline", cell)]
+    if _SHORT_RANGE_START.search(cell.text[: mentions[0].start][-24:]):
+        _mark_period_end(mentions[0], mentions[0].role)
+    for mention in mentions:
+        mention.traits += [*page_traits(mention), *_shape_traits(mention)]
+    return mentions
+
+
+def _mark_period_end(mention: DateMention, role_of_period: str | None) -> None:
+    mention.labels = [Label("other" if role_of_period == "other" else "period_end", "inline", mention.cell)]
+
+
+def _shape_traits(mention: DateMention) -> Iterator[str]:
+    text = mention.cell.text
+    before, after = text[: mention.start], text[mention.end :]
+    left, right = mention.sheet.beside(mention.cell)
+    if len(before) + len(after) < 2 or (len(after) < 2 and before.endswith("day, ")):
+        yield "alone"
+    elif len(after) < 2 and "," in before and len(before) < 50 and _TOWN.fullmatch(before):
+        yield "after_town"
+    elif text.count(" ") > 9:
+        yield "in_sentence"
+    if _TIME.search(text) or any(_TIME.search(other.text) for other in (*left[:1], *right[:1])):
+        yield "with_time"
+    if mention.cell.amounts or any(other.amounts for other in right):
+        yield "with_amount"
+    if _CODE_CHARACTER.search(before[-1:]) or after[:1] in ("/", "-") or after[:1].isalpha():
+        yield "in_code"
+    if any("early_discount" in other.concepts() for other in left) or "early_discount" in _clause_after(mention):
+        yield "with_discount"
+
+
+def _clause_after(mention: DateMention) -> frozenset[str]:
+    end = mention.cell.text.find(", ", mention.end)
+    return mention.cell.concepts(mention.end, end if end >= 0 else None)

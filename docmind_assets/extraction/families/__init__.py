@@ -1,0 +1,1 @@
+"""What each family of documents needs beyond the ranking of its candidates."""

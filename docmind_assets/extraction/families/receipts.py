@@ -1,0 +1,24 @@
+"""Till receipts, card slips and confirmations of payment."""
+
+from docmind_assets.extraction.candidates.reading import Reading
+from docmind_assets.extraction.families.breakdown import add_net_and_tax
+from docmind_assets.extraction.families.common import make_negative, ranked_amount
+from docmind_assets.extraction.families.payment import cited_invoices
+from docmind_assets.model.results import Extraction
+
+
+def refine(reading: Reading, extraction: Extraction) -> None:
+    extraction.is_marked_paid = True
+    add_net_and_tax(reading, extraction.fields)
+    if _is_refund(reading, extraction):
+        make_negative(extraction, "amount", "net_amount", "tax_amount")
+    if reading.routing.subtype == "payment_receipt":
+        extraction.cited_references = cited_invoices(reading)
+
+
+def _is_refund(reading: Reading, extraction: Extraction) -> bool:
+    """Tills print the payment with a minus too, so only the total's own sign counts."""
+    printed = ranked_amount(reading, extraction)
+    if printed is None:
+        return "amount" in extraction.fields and extraction.fields["amount"].value.startswith("-")
+    return printed.found.value < 0 and printed.role not in ("paid", "card", "cash", "payment")

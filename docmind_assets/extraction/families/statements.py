@@ -1,0 +1,23 @@
+"""Bank and card statements: the amount is the closing balance."""
+
+from docmind_assets.extraction.candidates.arithmetic import AmountMention
+from docmind_assets.extraction.candidates.reading import Reading
+from docmind_assets.extraction.families.common import is_printed_as_credit, make_negative, ranked_amount
+from docmind_assets.model.results import Extraction
+
+
+def refine(reading: Reading, extraction: Extraction) -> None:
+    balance = ranked_amount(reading, extraction)
+    if balance is None:
+        return
+    # A card statement has a due date and is a bill: what is owed is positive.
+    is_card = "due_date" in extraction.fields
+    if is_printed_as_credit(balance) if is_card else _is_overdrawn(balance):
+        make_negative(extraction, "amount")
+
+
+def _is_overdrawn(balance: AmountMention) -> bool:
+    mark_in_own_column = [cell.text for cell in balance.sheet.beside(balance.cell)[1][:1]]
+    return (
+        balance.found.value < 0 or balance.found.side == "debit" or mark_in_own_column in (["S"], ["DR"], ["OD"], ["-"])
+    )

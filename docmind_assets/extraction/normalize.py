@@ -1,0 +1,70 @@
+"""Turns a value typed by a person or a model into its canonical text."""
+
+import re
+
+from docmind_assets.errors import InvalidValueError
+from docmind_assets.model.registry import FIELD_KINDS
+from docmind_assets.text.amounts import find_amounts, format_amount
+from docmind_assets.text.currencies import currencies_of, is_currency_code
+from docmind_assets.text.dates import find_dates
+
+_LONGEST = 300
+_THREE_DECIMALS_OR_THOUSANDS = re.compile(r"(?<![\d.,'’])[1-9]\d{0,2}[.,]\d{3}(?![\d.,'’])")
+_DIGIT = re.compile(r"\d")
+_TIME_OF_DAY = re.compile(r"[T, ]+\d\d?:\d\d[\d:.+Z -]*(?:[AaPp][Mm]|Uhr)?$")
+
+
+def normalize_value(field: str, text: str) -> str:
+    """An ISO date, a plain decimal, an ISO 4217 code, or a name or reference on one line."""
+    text = " ".join(text.split())
+    if not text:
+        raise InvalidValueError(f"The value for {field} is empty: give one, or unset the field.")
+    if len(text) > _LONGEST:
+        raise InvalidValueError(f"The value for {field} has {len(text)} characters; at most {_LONGEST} fit.")
+    match FIELD_KINDS.get(field):
+        case "date":
+            return _date(text)
+        case "money":
+            return _money(text)
+        case "currency":
+            return _currency(text)
+        case None:
+            raise InvalidValueError(f"There is no field {field!r}. The fields are {', '.join(FIELD_KINDS)}.")
+        case _:
+            return text
+
+
+def _date(text: str) -> str:
+    day = _TIME_OF_DAY.sub("", text)
+    dates = find_dates(day)
+    if len(dates) != 1 or _DIGIT.search(day[: dates[0].start] + day[dates[0].end :]):
+        raise InvalidValueError(f"{text!r} is not one date with a day, a month and a year: write it like 2025-03-31.")
+    found = dates[0]
+    if found.month_first:
+        raise InvalidValueError(f"{text!r} can be read two ways: write {found.value} or {found.month_first}.")
+    return found.value.isoformat()
+
+
+def _money(text: str) -> str:
+    shouted = text.upper().removeprefix("+")
+    amounts = find_amounts(shouted, plain_numbers=True)
+    if len(amounts) != 1 or (amounts[0].start, amounts[0].end) != (0, len(shouted)):
+        raise InvalidValueError(f"{text!r} is not an amount: write it like 1234.50, or -80 for a credit.")
+    found = amounts[0]
+    if found.side and not shouted.endswith("CR"):
+        raise InvalidValueError(f"{text!r} does not say whether it is a credit: write a credit with a minus.")
+    if not found.mark and (digits := _THREE_DECIMALS_OR_THOUSANDS.search(text)):
+        whole = re.sub(r"\D", "", digits[0])
+        raise InvalidValueError(f"{text!r} can be read two ways: write {whole}, or use two decimals.")
+    return format_amount(-abs(found.value) if found.side else found.value)
+
+
+def _currency(text: str) -> str:
+    codes = currencies_of(text)
+    if len(codes) > 1:
+        raise InvalidValueError(
+            f"{text!r} stands for several currencies: write its code, such as {' or '.join(codes[:2])}."
+        )
+    if not codes and not is_currency_code(text.upper()):
+        raise InvalidValueError(f"{text!r} is not a currency: write its ISO 4217 code, such as EUR.")
+    return codes[0] if codes else text.upper()
