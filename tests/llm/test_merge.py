@@ -2,6 +2,7 @@
 
 import pytest
 
+from docmind_assets.extraction.fields import refine
 from docmind_assets.model.results import Routing
 from docmind_assets.model.tables import Statement
 from tests.llm.documents import AS_INVOICE, FIELDS, INVOICE, model_says, parsed, rules_found
@@ -165,3 +166,18 @@ def test_a_long_document_sends_the_passages_that_matter(extract, server):
     assert len(content) < 9000
     assert all(part in content for part in ("Lindqvist", "815.00", "Signed in Leith", "[...]"))
     assert result.fields["amount"].evidence.page > 1
+
+
+def test_the_refiners_run_on_the_models_values(extract):
+    credit_note = AS_INVOICE.model_copy(update={"subtype": "credit_note"})
+    result = extract(rules_found(amount=None, **NO_SUM), model_says(**NO_SUM), routing=credit_note)
+    found = {name: (result.fields[name].value, result.fields[name].provenance) for name in ("amount", "tax_amount")}
+    assert found == {"amount": ("-240.00", "llm"), "tax_amount": ("-40.00", "rules")}
+
+
+def test_a_due_date_from_terms_follows_a_corrected_issue_date(extract):
+    text = INVOICE.replace("Cough up: 13 April 2026", "Terms: net 30")
+    rules = refine(parsed(text), AS_INVOICE, rules_found(issue_date=("2026-03-09", 0.4)))
+    assert rules.fields["due_date"].value == "2026-04-08"
+    due = extract(rules, model_says(), text).fields["due_date"]
+    assert (due.value, due.provenance) == ("2026-04-13", "rules")

@@ -1,20 +1,19 @@
 """Asks a model about one document, step by step, and keeps the rules' result wherever that brings nothing better."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection
 from typing import TypeVar
 
 from docmind_assets.extraction.assisted import prompts
 from docmind_assets.extraction.assisted.excerpt import Excerpt, overview, passages_with_fields, whole
-from docmind_assets.extraction.assisted.grounding import Grounds
-from docmind_assets.extraction.assisted.merge import SURE, merge
+from docmind_assets.extraction.assisted.fields import has_doubtful_fields, improve_fields, seed_fields
+from docmind_assets.extraction.assisted.merge import SURE
 from docmind_assets.extraction.assisted.routing import retyped, weigh_reply
 from docmind_assets.extraction.assisted.wording import checked_wording
 from docmind_assets.extraction.tagging import normalize_tag, reuse_tags
 from docmind_assets.model.pages import Annotation, ParsedDocument
 from docmind_assets.model.registry import REGISTRY, find_type
-from docmind_assets.model.replies import FieldsReply, SummaryReply, TaggingReply
+from docmind_assets.model.replies import SummaryReply, TaggingReply
 from docmind_assets.model.results import Extraction, Routing, StageResult, Summary, Tagging
-from docmind_assets.model.values import Provenance
 from docmind_assets.settings import Settings
 from resources.llm.calls import ReplyStore
 from resources.llm.schema import Shape
@@ -68,20 +67,14 @@ class Assistant:
 
     def extract(self, parsed: ParsedDocument, routing: Routing, extraction: Extraction) -> Extraction:
         if hint := parsed.pre_extracted:
-            seeded = _merged(
-                parsed, routing, extraction, whole(parsed), hint.values, hint.confidences, "provider_annotation"
-            )
-            extraction = self._by_annotation(seeded)
+            extraction = self._by_annotation(seed_fields(parsed, routing, extraction, hint))
             if _covers_required_fields(hint, routing):
                 return extraction
-        if not self._should_ask(parsed, is_unsure=_has_doubtful_fields(parsed, routing, extraction)):
+        if not self._should_ask(parsed, is_unsure=has_doubtful_fields(parsed, routing, extraction)):
             return extraction
         excerpt = passages_with_fields(parsed, extraction)
-
-        def apply(reply: FieldsReply) -> Extraction:
-            return _merged(parsed, routing, extraction, excerpt, reply.values(), reply.confidences(), "llm")
-
-        return self._ask(extraction, prompts.extraction_request(excerpt, routing.document_type), apply)
+        request = prompts.extraction_request(excerpt, routing.document_type)
+        return self._ask(extraction, request, lambda reply: improve_fields(parsed, routing, extraction, excerpt, reply))
 
     def choose_correspondent(self, parsed: ParsedDocument, printed_name: str, candidates: list[str]) -> str | None:
         """The candidate that the model is sure is the same party, if any."""
@@ -127,31 +120,11 @@ def _worded(summary: Summary, reply: SummaryReply | Annotation, excerpt: Excerpt
     return summary.model_copy(update={**checked, "warnings": summary.warnings + warnings})
 
 
-def _merged(
-    parsed: ParsedDocument,
-    routing: Routing,
-    extraction: Extraction,
-    excerpt: Excerpt,
-    values: Mapping[str, str],
-    confidences: Mapping[str, float],
-    provenance: Provenance,
-) -> Extraction:
-    grounds = Grounds(parsed, excerpt, extraction.day_order)
-    relevant = (name for name in REGISTRY[routing.document_type].relevant_fields if name in values)
-    proposals = [grounds.proposal(name, values[name], confidences.get(name)) for name in relevant]
-    return merge(extraction, proposals, routing.document_type, provenance)
-
-
 def _covers_required_fields(hint: Annotation, routing: Routing) -> bool:
     return all(
         name in hint.values and hint.confidences.get(name, 0) >= _ANNOTATED_FIELD_CONFIDENCE
         for name in REGISTRY[routing.document_type].required_fields
     )
-
-
-def _has_doubtful_fields(parsed: ParsedDocument, routing: Routing, extraction: Extraction) -> bool:
-    required = REGISTRY[routing.document_type].required_fields
-    return any(name not in extraction.fields or extraction.fields[name].confidence < SURE for name in required)
 
 
 def _tagged(tagging: Tagging, reply: TaggingReply, known: Collection[str]) -> Tagging:

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from datetime import date
 from decimal import Decimal
 from functools import cached_property
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
+from docmind_assets.errors import InvalidValueError
 from docmind_assets.extraction.assisted.excerpt import Excerpt
 from docmind_assets.extraction.candidates.amounts import find_amount_mentions
 from docmind_assets.extraction.candidates.arithmetic import AmountMention
@@ -16,8 +16,11 @@ from docmind_assets.extraction.candidates.dates import DateMention, find_date_me
 from docmind_assets.extraction.candidates.labels import concepts_of
 from docmind_assets.extraction.candidates.references import find_reference_mentions
 from docmind_assets.extraction.candidates.sheets import Sheet
+from docmind_assets.extraction.families.common import is_printed_as_credit
+from docmind_assets.extraction.normalize import normalize_value
 from docmind_assets.model.pages import ParsedDocument
-from docmind_assets.model.registry import FIELD_KINDS
+from docmind_assets.model.registry import FIELD_KINDS, label_hints
+from docmind_assets.model.results import Routing
 from docmind_assets.model.values import DayOrder, Evidence
 from docmind_assets.text.amounts import find_amounts, format_amount
 from docmind_assets.text.currencies import currencies_of
@@ -26,18 +29,9 @@ from docmind_assets.text.dates import find_dates
 _PLAIN_DECIMAL = re.compile(r"-?\d{1,15}(\.\d{1,5})?")
 _TOKEN = re.compile(r"[^\W_]+")
 _LONGEST_NAME_WORDS = 10
-# The roles (see candidates/roles.toml) of labels that say a value is something other than the field.
-_NO_DEADLINE = "other discount_date invoice_date document_date reminder_date order_date delivery_date print_date"
-_NO_TOTAL = "other year_to_date previous early_discount change rounding discount cash count surcharge"
-_FOREIGN_ROLES = {
-    "issue_date": "other discount_date due_date expiry_date period delivery_date",
-    "due_date": f"{_NO_DEADLINE} start_date period period_end expiry_date",
-    "expiry_date": f"{_NO_DEADLINE} start_date due_date",
-    "amount": f"{_NO_TOTAL} tax net subtotal instalment",
-    "net_amount": f"{_NO_TOTAL} tax gross",
-    "tax_amount": f"{_NO_TOTAL} net subtotal gross total grand_total amount_due",
-    "reference_number": "other tax_number original_invoice",
-}
+# Beside the registry's label hints: the roles that a label of each of these fields may have.
+_ROLES_OF_PARTS = {"net_amount": ("net", "subtotal", "total"), "tax_amount": ("tax", "tax_due")}
+_ROLES_THAT_SAY_NOTHING = (None, "date", "amount", "number")
 
 
 class Place(NamedTuple):
@@ -55,18 +49,16 @@ class Proposal:
     value: str
     confidence: float | None
     place: Place | None  # None when the document does not show the value
-
-    @property
-    def is_labelled_otherwise(self) -> bool:
-        return self.place is not None and _is_foreign(self.field, self.place)
+    is_labelled_otherwise: bool = False
 
 
 class Grounds:
     """The values in the rows that a model was shown."""
 
-    def __init__(self, parsed: ParsedDocument, excerpt: Excerpt, day_order: DayOrder | None) -> None:
+    def __init__(self, parsed: ParsedDocument, routing: Routing, excerpt: Excerpt, day_order: DayOrder | None) -> None:
         pages = {page.number: page for page in parsed.pages}
         self._day_order = day_order
+        self._roles = label_hints(routing.document_type, routing.subtype) | _ROLES_OF_PARTS
         self._sheets = [
             Sheet(replace(pages[number], lines=[line for row in rows for line in row.lines]))
             for number, rows in groupby(excerpt.rows, key=lambda row: row.page)
@@ -74,9 +66,14 @@ class Grounds:
 
     def proposal(self, field: str, text: str, confidence: float | None) -> Proposal:
         value = _canonical(field, text)
-        places = list(self._places(field, value))
-        best = min(places, key=lambda place: (_is_foreign(field, place), place.role is None), default=None)
-        return Proposal(field, best.value if best else value, confidence, best)
+        places = self._places(field, value)
+        best = min(places, key=lambda place: (self._is_foreign(field, place), place.role is None), default=None)
+        if best is None:
+            return Proposal(field, value, confidence, None)
+        return Proposal(field, best.value, confidence, best, self._is_foreign(field, best))
+
+    def _is_foreign(self, field: str, place: Place) -> bool:
+        return field in self._roles and place.role not in (*_ROLES_THAT_SAY_NOTHING, *self._roles[field])
 
     def _places(self, field: str, value: str) -> Iterator[Place]:
         match FIELD_KINDS[field]:
@@ -107,7 +104,7 @@ class Grounds:
             size = abs(Decimal(value))
             for mention in self._amounts:
                 if abs(mention.found.value) == size:
-                    is_negative = value.startswith("-") and (mention.found.value < 0 or mention.found.side is not None)
+                    is_negative = value.startswith("-") and is_printed_as_credit(mention)
                     yield Place(format_amount(-size if is_negative else size), mention.evidence, mention.role)
 
     def _currency_places(self, code: str) -> Iterator[Place]:
@@ -153,22 +150,10 @@ class Grounds:
 
 def _canonical(field: str, text: str) -> str:
     """Models often copy a date or an amount as printed, whatever they are told."""
-    match FIELD_KINDS[field]:
-        case "date":
-            dates = find_dates(text)
-            return date.isoformat(dates[0].value) if len(dates) == 1 else text
-        case "money":
-            if _PLAIN_DECIMAL.fullmatch(text):
-                return format_amount(Decimal(text))
-            amounts = find_amounts(text, plain_numbers=True)
-            return format_amount(amounts[0].value) if len(amounts) == 1 else text
-        case "currency":
-            return next(iter(currencies_of(text)), text)
-    return " ".join(text.split())
-
-
-def _is_foreign(field: str, place: Place) -> bool:
-    return place.role in _FOREIGN_ROLES.get(field, "").split()
+    try:
+        return normalize_value(field, text)
+    except InvalidValueError:
+        return text
 
 
 def _is_date(text: str) -> bool:

@@ -9,12 +9,13 @@ from typing import NamedTuple
 
 from docmind_assets.extraction.assisted.arithmetic import check
 from docmind_assets.extraction.assisted.grounding import Proposal
+from docmind_assets.extraction.validation import REVIEW_BELOW
 from docmind_assets.model.registry import FIELD_KINDS, REGISTRY, DocumentType
 from docmind_assets.model.results import Extraction
 from docmind_assets.model.values import Candidate, Concern, FieldValue, Provenance
 from docmind_assets.text.names import compare_names, name_key
 
-SURE = 0.8
+SURE = REVIEW_BELOW
 
 _EXACT_PROVENANCES = ("embedded_xml", "manual")
 _BOOKED_KINDS = ("money", "date", "currency")
@@ -170,6 +171,7 @@ class _Merge:
         return Candidate(value=proposal.value, confidence=self._confidence(proposal), evidence=evidence)
 
     def _take(self, proposal: Proposal, replaced: FieldValue | None) -> None:
+        self._after.concerns = [concern for concern in self._after.concerns if concern.field != proposal.field]
         losers = [replaced, *replaced.alternatives] if replaced else []
         self._after.fields[proposal.field] = FieldValue(
             **dict(self._candidate(proposal)),

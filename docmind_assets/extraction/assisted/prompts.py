@@ -8,6 +8,7 @@ from importlib.resources import files
 from typing import Any
 
 from docmind_assets.extraction.assisted.excerpt import Excerpt
+from docmind_assets.extraction.routing_subtypes import UNBILLED_SUBTYPES
 from docmind_assets.model.registry import REGISTRY, DocumentType
 from docmind_assets.model.replies import (
     ChoiceReply,
@@ -27,7 +28,7 @@ SUBTYPES: dict[DocumentType, tuple[str, ...]] = {
     "invoice": ("credit_note", "reminder"),
     "utility_bill": ("credit_note", "reminder"),
     "contract": ("nda", "lease", "employment"),
-    "generic_letter": ("quote", "order_confirmation", "purchase_order", "delivery_note", "proforma"),
+    "generic_letter": tuple(sorted(UNBILLED_SUBTYPES)),
 }
 _MOST_KNOWN_TAGS = 200
 
@@ -44,10 +45,8 @@ def summary_request(excerpt: Excerpt, document_type: DocumentType, language: str
 
 
 def extraction_request(excerpt: Excerpt, document_type: DocumentType) -> Request[FieldsReply]:
-    definition = REGISTRY[document_type]
     meanings = _texts()["fields"] | _texts()["fields_by_type"].get(document_type, {})
-    labels = {name: f" (labels: {', '.join(hints)})" for name, hints in definition.label_hints.items()}
-    fields = "\n".join(f"- {name}: {meanings[name]}{labels.get(name, '')}" for name in definition.relevant_fields)
+    fields = "\n".join(f"- {name}: {meanings[name]}" for name in REGISTRY[document_type].relevant_fields)
     shape = extraction_shape(document_type)
     return _request("extraction", shape, excerpt, document_type, document_type=document_type, fields=fields)
 
