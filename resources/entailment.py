@@ -27,7 +27,7 @@ class Inference(NamedTuple):
 
 
 def _softmax(scores: Floats) -> Floats:
-    shares = np.exp(scores - scores.max(axis=-1, keepdims=True))
+    shares: Floats = np.exp(scores - scores.max(axis=-1, keepdims=True))
     shares /= shares.sum(axis=-1, keepdims=True)
     return shares
 

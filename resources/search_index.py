@@ -226,8 +226,11 @@ class SearchIndex:
         """False when it is missing, damaged, or made by a version with other fields."""
         try:
             return tantivy.Index.exists(str(self.folder)) and self.reader() is not None
-        except (ValueError, OSError):
-            return False
+        except BaseException as error:
+            # A file cut short makes tantivy panic, and the class of a panic cannot be imported.
+            if isinstance(error, ValueError | OSError) or type(error).__name__ == "PanicException":
+                return False
+            raise
 
     def start_afresh(self) -> None:
         if self.folder.exists():

@@ -33,6 +33,11 @@ class BatchVerdict(JudgedClaim):
     id: str | int | None
 
 
+def _typed(words: tuple[str, ...]) -> str:
+    """Quotation marks around the words are optional. Bytes that were not UTF-8 would trip the libraries."""
+    return " ".join(words).encode(errors="replace").decode().strip()
+
+
 @click.command("search")
 @click.argument("words", metavar="TEXT", nargs=-1, required=True)
 @filter_options
@@ -43,7 +48,7 @@ def search_documents(words: tuple[str, ...], selection: DocumentFilter, limit: i
     from docmind_assets.answering.search import search
 
     archive = open_archive()
-    results = search(archive, " ".join(words), selection, limit or count_records(archive, selection))
+    results = search(archive, _typed(words), selection, limit or count_records(archive, selection))
     if as_json:
         print_json_list(results)
     else:
@@ -87,7 +92,7 @@ def ask(
     as_json: bool,
 ) -> None:
     """Answer QUESTION with quotations and their pages, with an exact sum, or not at all."""
-    question = " ".join(words).strip()
+    question = _typed(words)
     if [bool(question), bool(batch), standing].count(True) != 1:
         raise click.UsageError(EMPTY_QUESTION if words and not question else "Give a QUESTION, --batch or --standing.")
     if each and (document or not question):
@@ -181,7 +186,7 @@ def check(words: tuple[str, ...], document: str | None, batch: IO[str] | None, a
         return judge.check(line.claim, document_passages(archive, find_document(archive, name)))
 
     if not batch:
-        _print_verdict(judged(BatchClaim(claim=" ".join(words))), as_json)
+        _print_verdict(judged(BatchClaim(claim=_typed(words))), as_json)
         return
     for line in read_batch(batch, BatchClaim):
         try:

@@ -1,9 +1,11 @@
 """Rules for the small changes that turn a true statement into a false one, which a language model often misses.
 
-Each takes a claim and a stretch of its source, and returns the change in words for the reader, or None.
+Each takes a claim and a stretch of its source, and returns the change that it found, or None.
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
 
 from docmind_assets.answering.judge.figures import Figure, find_figures
 from docmind_assets.answering.judge.passages import Window
@@ -16,27 +18,29 @@ from docmind_assets.answering.judge.words import (
     listed,
     split_words,
     stem,
+    two_sided,
 )
-from docmind_assets.text.phrase_index import split_phrases
+from docmind_assets.model.answers import Verdict
 
-_OPPOSITES = Phrases(
-    (listing, (pair[0], side))
-    for language in LANGUAGES
-    for pair in language["opposites"]
-    for side, listing in enumerate(pair)
-)
+_OPPOSITES = two_sided("opposites")
 _MODALS = Phrases(
     (listing, (force, language["verb_comes_last"]))
     for language in LANGUAGES
     for force, listing in language["modals"].items()
 )
 _RESTRICTIONS = Phrases((language["restrictions"], True) for language in LANGUAGES)
-_STATE_VERBS = {stem(verb) for language in LANGUAGES for verb in split_phrases(language["state_verbs"])}
+_STATE_VERBS = {stem(verb) for verb in listed("state_verbs")}
+_UNSPECIFIC = {stem(word) for word in listed("unspecific_words")}
 _NEGATIONS = listed("negations")
 _SAME_WORDING = 0.8  # the share of two sentences' words that both have
 
 
-def changed_figure(claim: str, window: Window) -> str | None:
+class Change(NamedTuple):
+    reason: str
+    verdict: Verdict = "contradicted"
+
+
+def changed_figure(claim: str, window: Window) -> Change | None:
     source = window.text
     stated = find_figures(source)
     for figure in find_figures(claim):
@@ -45,16 +49,18 @@ def changed_figure(claim: str, window: Window) -> str | None:
         rivals = [other for other in stated if other.kind == figure.kind and not other.is_vague]
         claimed = claim[figure.start : figure.end]
         if rivals:
-            return f"The source says {', '.join(source[one.start : one.end] for one in rivals[:3])}, not {claimed}."
+            return Change(
+                f"The source says {', '.join(source[one.start : one.end] for one in rivals[:3])}, not {claimed}."
+            )
         if figure.kind != "frequency":  # "a month" may stand for "30 days"
-            return f"The source does not say {claimed}."
+            return Change(f"The closest passage does not say {claimed}.", "unsupported")
     return None
 
 
-def misplaced_figure(claim: str, window: Window) -> str | None:
+def misplaced_figure(claim: str, window: Window) -> Change | None:
     """A figure from one row or sentence, claimed for what another describes: the subtotal given as the total."""
-    claimed, wanted = find_figures(claim), content_stems(claim)
-    sentences = [(text, find_figures(text), len(wanted & content_stems(text))) for text in window.sentences]
+    claimed, wanted = find_figures(claim), _wording(claim)
+    sentences = [(text, find_figures(text), len(wanted & _wording(text))) for text in window.sentences]
 
     def is_claimed(figure: Figure) -> bool:
         return any(one.is_stated_by(figure) for one in claimed)
@@ -64,11 +70,19 @@ def misplaced_figure(claim: str, window: Window) -> str | None:
         for text, figures, fit in sentences:
             rivals = [other for other in figures if other.kind == figure.kind != "number"]
             if rivals and fits and fit > max(fits) and not any(map(is_claimed, rivals)):
-                return f"The source gives {text[rivals[-1].start : rivals[-1].end]} for this."
+                return Change(f"The source gives {text[rivals[-1].start : rivals[-1].end]} for this.")
     return None
 
 
-def changed_term(claim: str, window: Window) -> str | None:
+def _wording(text: str) -> set[str]:
+    """Its stems and its pairs of words, figures left out."""
+    for figure in reversed(find_figures(text)):
+        text = f"{text[: figure.start]} 0 {text[figure.end :]}"
+    pairs = (pair for pair in pairwise(split_words(text)) if any(map(is_content, pair)))
+    return (content_stems(text) - _UNSPECIFIC) | {f"{left.text} {right.text}" for left, right in pairs}
+
+
+def changed_term(claim: str, window: Window) -> Change | None:
     """A term such as "exclusive" or "at least", where the source has only its opposite."""
     source, claim_words = split_words(window.text), split_words(claim)
     if any(word.text in _NEGATIONS for word in claim_words):
@@ -77,19 +91,21 @@ def changed_term(claim: str, window: Window) -> str | None:
     claimed = {phrase.meaning for phrase in _OPPOSITES.find(claim_words)}
     for pair, side in sorted(claimed - stated.keys()):
         if (opposite := stated.get((pair, 1 - side))) and opposite.meaning not in claimed:
-            return f"The source says {window.text[source[opposite.first].start : source[opposite.after - 1].end]}."
+            return Change(
+                f"The source says {window.text[source[opposite.first].start : source[opposite.after - 1].end]}."
+            )
     return None
 
 
-def changed_force(claim: str, window: Window) -> str | None:
+def changed_force(claim: str, window: Window) -> Change | None:
     """A duty made a permission, or the reverse."""
     stated = {pair for sentence in window.sentences for pair in _forces(sentence)}
     for verb, force in _forces(claim):
         forces = {other for stated_verb, other in stated if stated_verb == verb}
         if force == "duty" and forces == {"permission"}:
-            return "The source allows this, and does not require it."
+            return Change("The source allows this, and does not require it.")
         if force == "permission" and forces == {"duty"}:
-            return "The source requires this, and does not merely allow it."
+            return Change("The source requires this, and does not merely allow it.")
     return None
 
 
@@ -116,7 +132,7 @@ def _past_aside(sentence: str, words: Sequence[Word], after: int) -> list[Word]:
     return [word for word in words[after:] if word.start >= end]
 
 
-def changed_negation(claim: str, window: Window) -> str | None:
+def changed_negation(claim: str, window: Window) -> Change | None:
     """A sentence repeated almost word for word, with a negation added or left out."""
     wanted = content_stems(claim)
     twins = [
@@ -125,9 +141,11 @@ def changed_negation(claim: str, window: Window) -> str | None:
         if len(wanted & (own := content_stems(sentence))) > _SAME_WORDING * len(wanted | own)
     ]
     if twins and all(is_negated(sentence) != is_negated(claim) for sentence in twins):
-        return "The source says the opposite."
+        return Change("The source says the opposite.")
     return None
 
 
 def is_negated(sentence: str) -> bool:
-    return any(word.text in _NEGATIONS for word in split_words(sentence))
+    """Also by a restriction, since "only with consent" says the same as "not without consent"."""
+    words = split_words(sentence)
+    return any(word.text in _NEGATIONS for word in words) or any(_RESTRICTIONS.find(words))

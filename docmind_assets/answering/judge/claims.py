@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from docmind_assets.answering.judge import changes
 from docmind_assets.answering.judge.figures import find_figures
 from docmind_assets.answering.judge.parties import swapped_party
-from docmind_assets.answering.judge.passages import Passage, Window, closest_windows
+from docmind_assets.answering.judge.passages import Passage, Window, closest_windows, combined_window
 from docmind_assets.answering.judge.words import content_stems, is_content, split_words
 from docmind_assets.errors import InvalidValueError
 from docmind_assets.model.answers import JudgedClaim, Verdict
@@ -67,17 +67,28 @@ class Judge:
         for window in windows:
             if _plain(claim) in map(_plain, window.sentences):
                 return _judged(claim, "supported", window)
-        objections = []
-        for window in windows:
-            change = next(filter(None, (rule(claim, window) for rule in _RULES)), None)
-            entailment, contradiction = (0.0, 1.0) if change else self._infer(claim, window)
-            if entailment >= _LEAST_ENTAILMENT:
-                return _judged(claim, "supported", window)
-            if contradiction >= _LEAST_CONTRADICTION and _coverage(claim, window.text) >= _SAME_SUBJECT:
-                objections.append(_judged(claim, "contradicted", window, change or "The source says otherwise."))
-        if objections:
-            return objections[0]
-        return JudgedClaim(text=claim, verdict="unsupported", reason="Nothing in the source says this.")
+        combined = combined_window(claim, windows)
+        readings = []
+        for window in [*windows, combined] if combined else windows:
+            reading = self._read(claim, window)
+            if reading.verdict == "supported":
+                return reading
+            readings.append(reading)
+        # Only the closest window may object: any other would contradict by speaking of something else.
+        if windows and _coverage(claim, windows[0].text) >= _SAME_SUBJECT:
+            return readings[0]
+        return _unsupported(claim)
+
+    def _read(self, claim: str, window: Window) -> JudgedClaim:
+        for rule in _RULES:
+            if change := rule(claim, window):
+                return _judged(claim, change.verdict, window, change.reason)
+        entailment, contradiction = self._infer(claim, window)
+        if entailment >= _LEAST_ENTAILMENT:
+            return _judged(claim, "supported", window)
+        if contradiction >= _LEAST_CONTRADICTION:
+            return _judged(claim, "contradicted", window, "The source says otherwise.")
+        return _unsupported(claim)
 
     def _infer(self, claim: str, window: Window) -> tuple[float, float]:
         model = load_model(self._models_folder)
@@ -102,6 +113,10 @@ def _judged(claim: str, verdict: Verdict, window: Window, reason: str | None = N
     _, document, page = window.passage
     quote = window.quote_for(claim)
     return JudgedClaim(text=claim, verdict=verdict, quote=quote, reason=reason, document=document, page=page)
+
+
+def _unsupported(claim: str) -> JudgedClaim:
+    return JudgedClaim(text=claim, verdict="unsupported", reason="Nothing in the source says this.")
 
 
 def _plain(sentence: str) -> str:

@@ -27,6 +27,7 @@ _FRACTIONS = Phrases((phrase, Decimal(str(value))) for phrase, value in table("f
 _SCALES = {word: Decimal(int(value)) for word, value in table("scales")}
 _SPELLED = {word: Decimal(value) for word, value in [*NUMBER_WORDS.items(), *table("multiples")]}
 _VAGUE = listed("vague_numbers")
+_ORDINALS = listed("ordinals")
 _JOINERS = listed("conjunctions")
 _SHORTEST_MONTH_NAME = 4
 
@@ -84,8 +85,10 @@ def _months(words: Sequence[Word]) -> Iterator[Figure]:
 
 def _periods(text: str) -> Iterator[Figure]:
     for start, end, period in find_periods(text.replace("İ", "I").lower(), 0, len(text)):
-        if not _FREQUENCIES.at(split_words(text[start:end]), 0):
-            yield Figure("period", _length(period.count, period.unit), start, end, _bare(period.count))
+        words = split_words(text[start:end])
+        if not _FREQUENCIES.at(words, 0):
+            is_vague = words[0].text in _ORDINALS  # "the second year" is no length of time
+            yield Figure("period", _length(period.count, period.unit), start, end, _bare(period.count), is_vague)
 
 
 def _frequencies(words: Sequence[Word]) -> Iterator[Figure]:

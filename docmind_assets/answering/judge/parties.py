@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby, takewhile
 
+from docmind_assets.answering.judge.changes import Change
 from docmind_assets.answering.judge.passages import Window
-from docmind_assets.answering.judge.words import FUNCTION_WORDS, Word, is_content, listed, split_words, stem
+from docmind_assets.answering.judge.words import FUNCTION_WORDS, Word, is_content, listed, split_words, stem, two_sided
 
 Role = tuple[str, str]  # ("does", "pay"), ("has", "consent") or ("to", "notice")
 
@@ -16,10 +17,11 @@ _BELONGING = listed("belonging")
 _CONJUNCTIONS = listed("conjunctions")
 _DIRECTIONS = listed("directions")
 _AUXILIARIES = listed("auxiliaries")
+_SIDES = two_sided("sides")
 _ARTICLES = listed("articles")
 
 
-def swapped_party(claim: str, window: Window) -> str | None:
+def swapped_party(claim: str, window: Window) -> Change | None:
     stated: dict[Role, dict[str, None]] = defaultdict(dict)
     for sentence in window.sentences:
         for name, role in _roles(sentence):
@@ -29,9 +31,15 @@ def swapped_party(claim: str, window: Window) -> str | None:
         holders = list(stated.get(role, ()))
         own_words = _words_of(name)
         # A name that the source never uses may be another word for the same party.
-        if holders and own_words <= known and not any(own_words & _words_of(holder) for holder in holders):
-            return f"The source says this of {holders[0]}, not of {name}."
+        is_another = own_words <= known or any(_are_opposed(name, holder) for holder in holders)
+        if holders and is_another and not any(own_words & _words_of(holder) for holder in holders):
+            return Change(f"The source says this of {holders[0]}, not of {name}.")
     return None
+
+
+def _are_opposed(name: str, other: str) -> bool:
+    own, others = ({phrase.meaning for phrase in _SIDES.find(split_words(one))} for one in (name, other))
+    return any((pair, 1 - side) in others for pair, side in own)
 
 
 def _words_of(name: str) -> set[str]:

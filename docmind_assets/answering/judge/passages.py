@@ -5,11 +5,14 @@ from collections.abc import Iterator, Sequence
 from math import log
 from typing import NamedTuple
 
-from docmind_assets.answering.judge.words import content_stems, split_words
+from docmind_assets.answering.judge.words import is_content, listed, split_words, stem
+from docmind_assets.text.periods import NUMBER_WORDS
 from docmind_assets.text.sentences import sentence_spans
 
 _WINDOW_CHARACTERS = 900  # about 200 tokens: the model is as slow as its input is long, and less exact
 _LONGEST_SENTENCE = 2 * _WINDOW_CHARACTERS
+_DIGITS = {word: str(value) for word, value in NUMBER_WORDS.items()}
+_CONJUNCTIONS = listed("conjunctions")
 
 Span = tuple[int, int]
 
@@ -45,7 +48,12 @@ class Window(NamedTuple):
 
 
 def _keys(text: str) -> set[str]:
-    return content_stems(text) | {word.text for word in split_words(text) if word.text[0].isdecimal()}
+    """Its stems, and its numbers in digits."""
+    return {
+        _DIGITS.get(word.text) or stem(word.text) if is_content(word) else word.text
+        for word in split_words(text)
+        if is_content(word) or word.text[0].isdecimal()
+    }
 
 
 def closest_windows(claim: str, passages: Sequence[Passage], limit: int) -> list[Window]:
@@ -57,6 +65,20 @@ def closest_windows(claim: str, passages: Sequence[Passage], limit: int) -> list
     scores = [sum(log(1 + len(windows) / counts[key]) for key in sorted(keys)) for keys in shared]
     order = sorted(range(len(windows)), key=lambda place: -scores[place])
     return [windows[place] for place in order[:limit]]
+
+
+def combined_window(claim: str, windows: Sequence[Window]) -> Window | None:
+    """For a claim that joins two statements: the best sentence, and the one elsewhere that adds most to it."""
+    if len(windows) < 2 or not any(word.text in _CONJUNCTIONS for word in split_words(claim)):
+        return None
+    first = windows[0].quote_for(claim)
+    missing = _keys(claim) - _keys(first)
+    others = (sentence for window in windows[1:] for sentence in window.sentences)
+    second = max(others, key=lambda sentence: len(missing & _keys(sentence)))
+    if len(missing & _keys(second)) < 2:
+        return None
+    text = f"{first} […] {second}"
+    return Window(windows[0].passage._replace(text=text), [(0, len(first)), (len(text) - len(second), len(text))])
 
 
 def _windows(passage: Passage) -> Iterator[Window]:

@@ -68,16 +68,23 @@ def listed(kind: str) -> frozenset[str]:
     return frozenset(phrase for language in LANGUAGES for phrase in split_phrases(language[kind]))
 
 
+def two_sided(kind: str) -> Phrases[tuple[str, int]]:
+    """Phrases that come in opposed pairs. Each means its pair, and side 0 or 1 of it."""
+    pairs = (pair for language in LANGUAGES for pair in language[kind])
+    return Phrases((listing, (pair[0], side)) for pair in pairs for side, listing in enumerate(pair))
+
+
 def table(kind: str) -> list[tuple[str, Any]]:
     return [entry for language in LANGUAGES for entry in language[kind].items()]
 
 
 FUNCTION_WORDS = listed("function_words")
+_IRREGULAR_FORMS: dict[str, str] = dict(table("irregular_forms"))
 
 
 @lru_cache(maxsize=20_000)
 def stem(word: str) -> str:
-    return "".join(stems(word))[:_STEM_LENGTH]
+    return "".join(stems(_IRREGULAR_FORMS.get(word, word)))[:_STEM_LENGTH]
 
 
 def is_content(word: Word) -> bool:
