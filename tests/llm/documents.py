@@ -1,5 +1,9 @@
 """A small invoice, and the rules' results for it as each test wants them."""
 
+from io import BytesIO
+
+from PIL import Image, ImageDraw
+
 from docmind_assets.model.results import Extraction, Routing
 from docmind_assets.model.values import FieldValue
 from docmind_assets.parsing.parse import parse
@@ -50,3 +54,10 @@ def rules_found(**changes):
 def model_says(confidence=0.99, **changes):
     values = FIELDS | changes
     return {**values, "field_confidence": dict.fromkeys(values, confidence)}
+
+
+def scan():
+    picture, file = Image.new("L", (600, 800), "white"), BytesIO()
+    ImageDraw.Draw(picture).multiline_text((40, 40), INVOICE, font_size=20)
+    picture.save(file, "PNG")
+    return file.getvalue()

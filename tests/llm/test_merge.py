@@ -73,6 +73,11 @@ def test_the_more_confident_value_wins_and_provenance_follows(extract, confidenc
     assert [found.value, found.alternatives[0].value] == (["LJ-2041", "4"] if winner == "llm" else ["4", "LJ-2041"])
 
 
+def test_a_reply_that_has_proven_nothing_cannot_replace_a_confident_rule(extract):
+    result = extract(rules_found(), {"holder_name": "Harbour Row", "field_confidence": {"holder_name": 1}})
+    assert values(result) == FIELDS
+
+
 def test_arithmetic_settles_for_the_rules(extract):
     result = extract(rules_found(), model_says(1, amount="150.00"))
     assert (values(result), result.concerns) == (FIELDS, [])
@@ -121,6 +126,8 @@ def test_a_reply_that_is_mostly_wrong_is_dropped_whole(extract):
         ("holder_name", "Lindqvist Joinery"),
         ("holder_name", "Invoice"),
         ("holder_name", "Oka"),
+        ("holder_name", "Bill to: Marta Okafor"),
+        ("reference_number", "4"),
         ("reference_number", "2041"),
         ("reference_number", "14 March 2026"),
         ("tax_amount", "50.00"),  # does not add up

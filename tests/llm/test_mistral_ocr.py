@@ -16,10 +16,10 @@ from docmind_assets.parsing.mistral import parse_with_mistral
 from docmind_assets.providers import build_ocr_service
 from resources.llm.faults import ProviderError
 from resources.llm.schema import strict_schema
-from tests.llm.documents import AS_INVOICE, FIELDS, INVOICE, model_says, parsed, rules_found
+from tests.llm.documents import AS_INVOICE, FIELDS, INVOICE, model_says, parsed, rules_found, scan
 from tests.llm.loopback import HTML, Raw, filled, ocr_reply
 
-PNG = b"\x89PNG\r\n\x1a\n the service reads the rest"
+PNG = scan()
 MARKDOWN = (
     "# Invoice\n\n![logo](img-0.jpeg)\n\n| Item | Price |\n| --- | --: |\n| **Total** | \\$240.00 |\n\nR&amp;D ****1234"
 )

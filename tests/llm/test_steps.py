@@ -72,18 +72,15 @@ def test_a_model_decides_a_doubtful_type(assistant_for, server):
     hints = ["Invoice no", "made up"]
     server.always({"document_type": "invoice", "subtype": "odd", "confidence": 0.9, "reasoning_hints": hints})
     routing = assistant_for().route(parsed(), UNSURE)
-    assert (routing.document_type, routing.subtype, routing.provider, routing.concerns) == (
-        "invoice",
-        None,
-        "openai",
-        [],
-    )
+    assert (routing.document_type, routing.subtype, routing.provider) == ("invoice", None, "openai")
     assert routing.reasoning_hints == ['The model points to "Invoice no".']
+    assert [concern.code for concern in routing.concerns] == ["model_disagreement"]
 
 
-def test_a_type_changed_without_a_quote_is_reviewed(assistant_for, server):
-    server.always({"document_type": "invoice", "confidence": 0.9})
-    assert [concern.code for concern in assistant_for().route(parsed(), UNSURE).concerns] == ["model_disagreement"]
+@pytest.mark.parametrize(("hints", "confidence"), [(["Total"], 0.9), (["made up"], 0.55)])
+def test_agreement_ends_the_doubt_about_a_type_only_with_a_true_quote(assistant_for, server, hints, confidence):
+    server.always({"document_type": "receipt", "confidence": 0.9, "reasoning_hints": hints})
+    assert assistant_for().route(parsed(), UNSURE).confidence == confidence
 
 
 @pytest.mark.parametrize("routing", [AS_INVOICE, UNSURE])

@@ -7,7 +7,7 @@ from docmind_assets.extraction.assisted import prompts
 from docmind_assets.extraction.assisted.excerpt import Excerpt, overview, passages_with_fields, whole
 from docmind_assets.extraction.assisted.fields import has_doubtful_fields, improve_fields, seed_fields
 from docmind_assets.extraction.assisted.merge import SURE
-from docmind_assets.extraction.assisted.routing import retyped, weigh_reply
+from docmind_assets.extraction.assisted.routing import SURE_OF_TYPE, retyped, weigh_reply
 from docmind_assets.extraction.assisted.wording import checked_wording
 from docmind_assets.extraction.tagging import normalize_tag, reuse_tags
 from docmind_assets.model.pages import Annotation, ParsedDocument
@@ -45,9 +45,9 @@ class Assistant:
             return routing
         hint = parsed.pre_extracted
         if hint and hint.document_type and (confidence := hint.type_confidence or 0) >= _ANNOTATED_TYPE_CONFIDENCE:
-            chosen = retyped(routing, hint.document_type, confidence, needs_review=routing.confidence >= SURE)
+            chosen = retyped(routing, hint.document_type, confidence, needs_review=routing.confidence >= SURE_OF_TYPE)
             return self._by_annotation(chosen)
-        if not self._should_ask(parsed, is_unsure=routing.confidence < SURE):
+        if not self._should_ask(parsed, is_unsure=routing.confidence < SURE_OF_TYPE):
             return routing
         excerpt = overview(parsed)
         return self._ask(routing, prompts.routing_request(excerpt), lambda one: weigh_reply(routing, one, excerpt.text))

@@ -18,6 +18,7 @@ from docmind_assets.extraction.candidates.references import find_reference_menti
 from docmind_assets.extraction.candidates.sheets import Sheet
 from docmind_assets.extraction.families.common import is_printed_as_credit
 from docmind_assets.extraction.normalize import normalize_value
+from docmind_assets.extraction.routing_titles import find_titles
 from docmind_assets.model.pages import ParsedDocument
 from docmind_assets.model.registry import FIELD_KINDS, label_hints
 from docmind_assets.model.results import Routing
@@ -28,7 +29,9 @@ from docmind_assets.text.dates import find_dates
 
 _PLAIN_DECIMAL = re.compile(r"-?\d{1,15}(\.\d{1,5})?")
 _TOKEN = re.compile(r"[^\W_]+")
+_NOT_IN_A_NAME = re.compile(r"[:;“”]|^\(?\d+[.)]|^\d{3,} ")
 _LONGEST_NAME_WORDS = 10
+_SHORTEST_UNLABELLED_REFERENCE = 5
 # Beside the registry's label hints: the roles that a label of each of these fields may have.
 _ROLES_OF_PARTS = {"net_amount": ("net", "subtotal", "total"), "tax_amount": ("tax", "tax_due")}
 _ROLES_THAT_SAY_NOTHING = (None, "date", "amount", "number")
@@ -58,6 +61,7 @@ class Grounds:
     def __init__(self, parsed: ParsedDocument, routing: Routing, excerpt: Excerpt, day_order: DayOrder | None) -> None:
         pages = {page.number: page for page in parsed.pages}
         self._day_order = day_order
+        self._titles = {title.text for title in find_titles(parsed)}
         self._roles = label_hints(routing.document_type, routing.subtype) | _ROLES_OF_PARTS
         self._sheets = [
             Sheet(replace(pages[number], lines=[line for row in rows for line in row.lines]))
@@ -86,7 +90,10 @@ class Grounds:
             case "reference":
                 return self._reference_places(value)
             case "name":
-                return self._text_places(value) if _could_be_a_name(value) else iter(())
+                return (place for place in self._text_places(value) if self._is_name(place.value))
+
+    def _is_name(self, text: str) -> bool:
+        return _could_be_a_name(text) and text not in self._titles
 
     def _date_places(self, value: str) -> Iterator[Place]:
         for mention in self._dates:
@@ -119,7 +126,9 @@ class Grounds:
         if not any(map(str.isdigit, value)) or find_amounts(value) or _is_date(value):
             return
         roles = {mention.value: mention.role for mention in find_reference_mentions(self._sheets)}
-        yield from (place._replace(role=roles.get(place.value)) for place in self._text_places(value))
+        for place in self._text_places(value):
+            if (role := roles.get(place.value)) or len(place.value) >= _SHORTEST_UNLABELLED_REFERENCE:
+                yield place._replace(role=role)
 
     def _text_places(self, value: str) -> Iterator[Place]:
         """In the document's own spelling. A name may be wrapped onto the next line."""
@@ -161,7 +170,8 @@ def _is_date(text: str) -> bool:
 
 
 def _could_be_a_name(text: str) -> bool:
-    """Not a sentence, a figure or a label such as "Invoice number"."""
+    """Not a piece of a sentence, a figure, a numbered heading or a label such as "Invoice number"."""
     words = text.split()
     has_own_word = any(sum(map(str.isalpha, word)) > 1 and not concepts_of(word) for word in words)
-    return has_own_word and len(words) <= _LONGEST_NAME_WORDS and not find_dates(text) and not find_amounts(text)
+    is_prose = len(words) > _LONGEST_NAME_WORDS or sum(word.islower() and len(word) > 3 for word in words) > 1
+    return has_own_word and not (is_prose or _NOT_IN_A_NAME.search(text) or find_dates(text) or find_amounts(text))

@@ -164,7 +164,8 @@ class _Merge:
         return round(stated * self._standing(proposal.field).weight, 3)
 
     def _outranks(self, proposal: Proposal, current: FieldValue) -> bool:
-        return proposal.confidence is not None and self._confidence(proposal) >= current.confidence
+        may_challenge = current.confidence < SURE or self._standing(proposal.field).is_corroborated
+        return may_challenge and proposal.confidence is not None and self._confidence(proposal) >= current.confidence
 
     def _candidate(self, proposal: Proposal) -> Candidate:
         evidence = proposal.place.evidence if proposal.place else None

@@ -1,6 +1,5 @@
 """Weighs a model's choice of document type against the rules'."""
 
-from docmind_assets.extraction.assisted.merge import SURE
 from docmind_assets.extraction.assisted.prompts import SUBTYPES
 from docmind_assets.extraction.assisted.wording import is_quoted_from
 from docmind_assets.model.registry import DocumentType
@@ -8,6 +7,8 @@ from docmind_assets.model.replies import RoutingReply
 from docmind_assets.model.results import Routing
 from docmind_assets.model.values import Concern
 
+# From here the rules' type stands: a wrong one costs the record its fields, as when a bill becomes a letter.
+SURE_OF_TYPE = 0.6
 # Below this the rules have no real opinion, and any type is open to the model.
 _CLUELESS = 0.4
 # A model may choose among the types to which the rules give at least this chance.
@@ -23,11 +24,11 @@ def weigh_reply(routing: Routing, reply: RoutingReply, source: str) -> Routing:
             update={"confidence": confidence, "reasoning_hints": routing.reasoning_hints + quotes}
         )
     is_plausible = routing.confidence < _CLUELESS or routing.alternatives.get(reply.document_type, 0) >= _PLAUSIBLE
-    if routing.confidence >= SURE or not is_plausible or reply.confidence < routing.confidence:
+    if routing.confidence >= SURE_OF_TYPE or not is_plausible or reply.confidence < routing.confidence:
         warning = f"The model's type, {reply.document_type}, was not used."
         return routing.model_copy(update={"warnings": [*routing.warnings, warning]})
     subtype = reply.subtype if reply.subtype in SUBTYPES.get(reply.document_type, ()) else None
-    changed = retyped(routing, reply.document_type, reply.confidence, needs_review=not quotes)
+    changed = retyped(routing, reply.document_type, reply.confidence, needs_review=True)
     return changed.model_copy(update={"subtype": subtype, "reasoning_hints": quotes})
 
 

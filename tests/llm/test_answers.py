@@ -1,0 +1,76 @@
+"""Fluent answers and the model as judge, through `docmind ask`."""
+
+import json
+
+import pytest
+
+from docmind_assets.model.answers import REFUSAL
+from tests.llm.loopback import Raw
+
+FEE = "A late payment bears a fee of 2% for each month."
+AGREEMENT = f"""\
+# SERVICE AGREEMENT
+
+This agreement is made between Norrland Data Ltd and Pia Tamm.
+
+# 1. Late Payment
+
+{FEE} Reminders are sent by post.
+
+# 2. Governing Law
+
+This agreement is governed by the laws of Scotland.
+"""
+QUESTION = "What is the fee for late payment?"
+
+
+def claims(*pairs):
+    return {"claims": [{"text": text, "source": 1, "quote": quote} for text, quote in pairs]}
+
+
+@pytest.fixture
+def ask(desk, server, monkeypatch):
+    desk.ingest({"agreement.txt": AGREEMENT})
+
+    def run(reply, provider="openai"):
+        monkeypatch.setenv(f"DOCMIND_LLM__{provider.upper()}__BASE_URL", server.url)
+        server.always(reply)
+        return json.loads(desk.run("ask --json --document agreement.txt", QUESTION).stdout)
+
+    return run
+
+
+def test_a_models_answer_is_cited_in_the_sources_own_words(ask, server):
+    answer = ask(claims((FEE, "a fee  of 2% for each MONTH")))
+    assert answer["final_output"] == f"{FEE} (See 1. Late Payment, page 1)"
+    assert [citation["quote"] for citation in answer["citations"]] == ["a fee of 2% for each month."]
+    assert server.steps == ["answer", "judge"]
+
+
+def test_a_hallucinated_answer_is_retried_twice_and_refused(ask, server, provider):
+    invented = "A late payment bears a fee of 9% for each month."
+    answer = ask(claims((invented, invented)), provider)
+    assert (answer["final_output"], answer["abstained"], answer["citations"]) == (REFUSAL, True, [])
+    assert (answer["retry_count"], answer["judge_verdict"]["is_hallucinated"], len(server.calls)) == (2, True, 3)
+    assert invented in server.calls[1].content
+
+
+def test_a_true_claim_with_an_invented_quote_never_reaches_the_user(ask):
+    assert ask(claims((FEE, "two per cent is charged")))["final_output"] == REFUSAL
+
+
+def test_the_models_verdict_comes_on_top_of_the_rules(ask, server):
+    objection = {"verdicts": [{"claim": 1, "reason": "Not so.", "verdict": "contradicted"}]}
+    server.script = [claims((FEE, FEE)), objection]
+    answer = ask(claims(("Reminders are sent by post.", "sent by post")))
+    assert (answer["retry_count"], FEE in answer["final_output"]) == (1, False)
+
+
+def test_the_model_cannot_pass_what_the_rules_fail(ask):
+    approval = {"verdicts": [{"claim": 1, "reason": None, "verdict": "supported"}]}
+    assert ask(claims((FEE.replace("2%", "9%"), FEE)) | approval)["final_output"] == REFUSAL
+
+
+@pytest.mark.parametrize("reply", [Raw(401), claims()])
+def test_without_an_answer_from_a_model_the_source_is_quoted(ask, reply):
+    assert FEE in ask(reply)["final_output"]
