@@ -35,12 +35,12 @@ def _load_stages() -> None:
 
 
 class Pipeline:
-    def __init__(self, archive: Archive, llm: LlmService | None = None) -> None:
+    def __init__(self, archive: Archive, llm: LlmService | None = None, workers: Executor | None = None) -> None:
         self.archive = archive
         self.llm = llm or build_llm_service(archive.settings)
         self._ocr = build_ocr_service(archive.settings)
         self.on_progress: OnProgress = lambda step, count: None
-        self._workers: Executor | None = None
+        self._workers = workers
         self._worker_count = archive.settings.workers or default_worker_count()
 
     def __enter__(self) -> Self:

@@ -1,0 +1,129 @@
+from datetime import date
+from decimal import Decimal
+
+import pytest
+
+from docmind_assets.archive import progress
+from docmind_assets.archive.decisions import history
+from docmind_assets.archive.progress import Scope, StepResult
+from docmind_assets.errors import InvalidValueError
+from docmind_assets.pipeline import edits, renaming, upkeep
+from tests.paperwork import invoice, mail
+
+
+@pytest.fixture
+def filled(desk):
+    desk.ingest({"a.txt": invoice()})
+    return desk
+
+
+def change(desk, field, value, name="a.txt"):
+    return edits.set_field(desk.archive, desk.id(name), field, value)
+
+
+def test_an_override_is_logged_feeds_the_title_and_survives_recomputing(filled):
+    record = change(filled, "reference_number", "X-9")
+    assert "X-9" in record.title
+    assert record.metadata.intelligence.extraction.fields["reference_number"].provenance == "manual"
+    [edit] = history(filled.archive, record.id)
+    assert (edit.old_value, edit.new_value) == ("2041", "X-9")
+    progress.reopen(filled.archive, "parsed_documents")
+    filled.ingest()
+    assert filled.record("a.txt").reference_number == "X-9"
+    assert edits.unset_field(filled.archive, record.id, "reference_number").reference_number == "2041"
+
+
+@pytest.mark.parametrize(
+    ("field", "typed", "stored"),
+    [
+        ("amount", "-1.234,50", Decimal("-1234.50")),
+        ("amount", "none", None),
+        ("due_date", "3 April 2026", date(2026, 4, 3)),
+        ("expiry_date", "2027-01-31", date(2027, 1, 31)),
+        ("notice_deadline", "2026-12-31", date(2026, 12, 31)),
+        ("currency", "chf", "CHF"),
+        ("document_type", "Utility Bill", "utility_bill"),
+        ("tags", "Tax 2026, travel", ["tax-2026", "travel"]),
+        ("parties", "Norvik, Ltd; Ada Quill", ["Norvik, Ltd", "Ada Quill"]),
+        ("paid", "yes", True),
+        ("title", "<b>Mine</b>", "<b>Mine</b>"),
+    ],
+)
+def test_any_field_can_be_set(filled, field, typed, stored):
+    assert getattr(change(filled, field, typed), field) == stored
+
+
+@pytest.mark.parametrize(
+    ("field", "typed"),
+    [("amount", "lots"), ("amount", "9" * 30), ("due_date", "4/9/2026"), ("type", "poem"), ("colour", "red")],
+)
+def test_a_wrong_value_changes_nothing(filled, field, typed):
+    with pytest.raises(InvalidValueError):
+        change(filled, field, typed)
+    assert history(filled.archive, filled.id("a.txt")) == []
+
+
+def test_undo_walks_back_through_the_changes(filled):
+    change(filled, "amount", "1.00")
+    change(filled, "amount", "2.00")
+    for expected in ("1.00", "120.00"):
+        edits.undo(filled.archive, filled.id("a.txt"))
+        assert filled.record("a.txt").amount == Decimal(expected)
+
+
+def test_an_accepted_review_stays_closed_until_the_value_changes(desk):
+    desk.ingest({"a.txt": invoice().replace("€120.00", "€170.00")})
+    assert desk.record("a.txt").review_reasons
+    assert edits.accept_review(desk.archive, desk.id("a.txt")).review_reasons == []
+    progress.reopen(desk.archive, "routed_types")
+    desk.ingest()
+    assert desk.record("a.txt").review_reasons == []
+
+
+def test_work_begun_before_an_edit_is_not_stored(filled):
+    [ticket] = progress.due_tickets(filled.archive, "tags", [], Scope())
+    change(filled, "tags", "mine")
+    assert progress.store_results(filled.archive, "tags", "1", [StepResult(ticket, "stale", result="{}")]) == []
+
+
+def test_a_correction_teaches_an_alias_and_unsetting_it_unlearns_it(filled):
+    change(filled, "correspondent", "Norvik Holdings")
+    filled.ingest({"b.txt": invoice("2042")})
+    later = filled.record("b.txt")
+    assert (later.correspondent_name, later.metadata.correspondent_extraction.strategy) == ("Norvik Holdings", "alias")
+    edits.unset_field(filled.archive, filled.id("a.txt"), "correspondent_name")
+    assert {record.correspondent_name for record in filled.records()} == {"Norvik Ltd"}
+
+
+def test_merges_and_renames_reach_every_record_and_keep_overrides(filled):
+    filled.ingest({"b.txt": invoice("7", "Ostler Freight GmbH")})
+    change(filled, "amount", "5.00", "b.txt")
+    renaming.merge_correspondents(filled.archive, "ostler", "norvik")
+    renaming.rename_correspondent(filled.archive, "Norvik Ltd", "Norvik Group")
+    filled.ingest({"c.txt": invoice("8", "OSTLER FREIGHT")})
+    assert {record.correspondent_name for record in filled.records()} == {"Norvik Group"}
+    assert filled.record("b.txt").amount == Decimal("5.00")
+
+
+def test_two_documents_are_never_each_others_duplicate(desk):
+    desk.ingest({"a.txt": invoice(), "b.txt": invoice(footer="Again.")})
+    copy, original = sorted(desk.records(), key=lambda record: record.duplicate_of is None)
+    edits.set_field(desk.archive, original.id, "duplicate_of", copy.id)
+    assert {record.id: record.duplicate_of for record in desk.records()} == {original.id: copy.id, copy.id: None}
+
+
+def test_removal_leaves_no_trace_and_the_document_stays_away(filled):
+    filled.ingest({"m.eml": mail({"bill.txt": invoice("QZX77413", "Zyxwold Quarries Ltd")})})
+    change(filled, "title", "Zyxwold, privately", "bill.txt")
+    assert len(upkeep.remove_documents(filled.archive, [filled.id("m.eml")])) == 2
+    for file in filter(lambda path: path.is_file(), filled.archive.home.rglob("*")):
+        assert b"zyxwold" not in file.read_bytes().lower(), file
+    filled.ingest({"again.eml": (filled.folder / "m.eml").read_bytes()})
+    assert [record.file_name for record in filled.records()] == ["a.txt"]
+    assert len(list(filled.archive.store.root.glob("*/*"))) == 1
+
+
+def test_removing_an_original_frees_its_duplicate(desk):
+    desk.ingest({"a.txt": invoice(), "b.txt": invoice(footer="Again.")})
+    upkeep.remove_documents(desk.archive, [record.duplicate_of for record in desk.records() if record.duplicate_of])
+    assert [record.duplicate_of for record in desk.records()] == [None]

@@ -1,0 +1,70 @@
+from pathlib import Path
+
+import pytest
+
+from docmind_assets.errors import DocMindError
+from docmind_assets.settings import load_settings
+
+
+@pytest.fixture
+def settings_file(tmp_path):
+    (tmp_path / "home").mkdir()
+    return tmp_path / "home" / "docmind.toml"
+
+
+def test_arguments_outrank_variables_which_outrank_the_file(settings_file, monkeypatch):
+    settings_file.write_text('language = "de"\nworkers = 1\ntime_zone = "Europe/Berlin"\n[llm.openai]\nmodel = "a"\n')
+    monkeypatch.setenv("DOCMIND_WORKERS", "2")
+    monkeypatch.setenv("DOCMIND_LANGUAGE", "fr")
+    monkeypatch.setenv("DOCMIND_LLM__OPENAI__TIMEOUT", "5")
+    settings = load_settings(language="en")
+    assert (settings.language, settings.workers, settings.time_zone) == ("en", 2, "Europe/Berlin")
+    assert (settings.llm.openai.model, settings.llm.openai.timeout) == ("a", 5)
+
+
+def test_the_file_may_be_saved_as_windows_does(settings_file):
+    settings_file.write_bytes('\ufeffLanguage = "DE"\r\nown_names = "Jörg Ott"\r\n'.encode())
+    assert (load_settings().language, load_settings().own_names) == ("de", ["Jörg Ott"])
+
+
+@pytest.mark.parametrize(("text", "folders"), [("/a, b", ["/a, b"]), ('["/a", "/b"]', ["/a", "/b"])])
+def test_a_variable_holds_one_item_or_a_json_list(monkeypatch, text, folders):
+    monkeypatch.setenv("DOCMIND_FOLDERS", text)
+    assert load_settings().folders == [Path(folder) for folder in folders]
+
+
+def test_annotations_have_a_variable_without_prefix(monkeypatch):
+    monkeypatch.setenv("MISTRAL_OCR_DOCUMENT_ANNOTATIONS", "true")
+    assert load_settings().mistral_ocr_document_annotations
+
+
+@pytest.mark.parametrize(
+    ("variable", "value", "named"),
+    [
+        ("DOCMIND_WORKER", "2", "worker"),
+        ("DOCMIND_WORKERS", "many", "workers"),
+        ("DOCMIND_LLM__OPENAI__MODLE", "x", "llm.openai.modle"),
+        ("DOCMIND_TIME_ZONE", "Mars/Olympus", "time_zone"),
+        ("DOCMIND_OWN_NAMES", "[oops", "own_names"),
+    ],
+)
+def test_a_wrong_variable_is_named(monkeypatch, variable, value, named):
+    monkeypatch.setenv(variable, value)
+    with pytest.raises(DocMindError, match=f"`{named}`"):
+        load_settings()
+
+
+@pytest.mark.parametrize(
+    ("text", "message"), [("own_name = 'A'", "`own_name`"), ('folders = ["C:\\Users"]', "backslashes")]
+)
+def test_a_wrong_file_names_the_cause(settings_file, text, message):
+    settings_file.write_text(text)
+    with pytest.raises(DocMindError, match=message):
+        load_settings()
+
+
+def test_an_error_never_repeats_a_key(settings_file):
+    settings_file.write_text("[llm.openai]\napikey = 'sk-secret'")
+    with pytest.raises(DocMindError) as error:
+        load_settings()
+    assert "sk-secret" not in str(error.value)
