@@ -8,6 +8,7 @@ from docmind_assets.extraction.candidates.reading import Reading
 from docmind_assets.extraction.families import agreements, bills, letters, payslips, receipts, statements, tax
 from docmind_assets.extraction.families.common import sent_date
 from docmind_assets.extraction.names.find import find_names
+from docmind_assets.extraction.tables.read import read_tables
 from docmind_assets.model.pages import EmbeddedInvoice, ParsedDocument
 from docmind_assets.model.registry import FIELD_KINDS, REGISTRY, DocumentType
 from docmind_assets.model.results import Extraction, Routing
@@ -40,7 +41,10 @@ def extract_fields(parsed: ParsedDocument, routing: Routing, own_names: Sequence
     if parsed.embedded_invoice:
         _take_embedded(reading, parsed.embedded_invoice, extraction)
     _refine(reading, extraction)
-    extraction.concerns += _passed_over(reading, extraction)
+    tables = read_tables(parsed, routing.document_type, extraction.fields, reading.decided_day_order)
+    extraction.line_items, extraction.tax_lines = tables.line_items, tables.tax_lines
+    extraction.statement = tables.statement
+    extraction.concerns = tables.concerns + _passed_over(reading, extraction)
     return extraction
 
 

@@ -37,6 +37,11 @@ _DAY_THEN_NAME = re.compile(
 _NAME_THEN_DAY = re.compile(
     rf"(?<![^\W\d_]){_MONTH_WORD}{_GAP}(?:\d\d? ?[-–] ?(?=\d\d?,))?{_DAY}[\s.,/-]{{1,3}}{_YEAR}", re.IGNORECASE
 )
+_WITHOUT_YEAR = (
+    re.compile(rf"{_START}{_DAY}\.? ?(?:of |de )?{_MONTH_WORD}", re.IGNORECASE),
+    re.compile(rf"(?<![^\W\d_]){_MONTH_WORD}\.? {_DAY}(?![.,]?\d)", re.IGNORECASE),
+    re.compile(rf"{_START}(?P<day>\d\d?)\.(?P<month>\d\d?)\.(?!\d)"),
+)
 
 
 class FoundDate(NamedTuple):
@@ -69,6 +74,16 @@ def find_dates(text: str) -> list[FoundDate]:
     return kept
 
 
+def find_days_ahead(text: str, earliest: date) -> list[FoundDate]:
+    """Dates printed without a year, as in "due Jan 9" or "bis 14.02.": each is the next such day."""
+
+    def read(match: re.Match[str]) -> FoundDate | None:
+        days = (_build(str(earliest.year + ahead), _month(match), int(match["day"])) for ahead in (0, 1))
+        return next((FoundDate(*match.span(), day) for day in days if day and day >= earliest), None)
+
+    return sorted(found for pattern in _WITHOUT_YEAR for found in _scan(pattern, text, read))
+
+
 def _scan(
     pattern: re.Pattern[str], text: str, read: Callable[[re.Match[str]], FoundDate | None]
 ) -> Iterator[FoundDate]:
@@ -82,9 +97,13 @@ def _scan(
 
 
 def _read_plain(match: re.Match[str]) -> FoundDate | None:
-    month = match["month"]
-    value = _build(match["year"], int(month) if month.isdecimal() else MONTHS.get(month.lower(), 0), int(match["day"]))
+    value = _build(match["year"], _month(match), int(match["day"]))
     return FoundDate(*match.span(), value) if value else None
+
+
+def _month(match: re.Match[str]) -> int:
+    month = match["month"]
+    return int(month) if month.isdecimal() else MONTHS.get(month.lower(), 0)
 
 
 def _read_numeric(match: re.Match[str]) -> FoundDate | None:

@@ -33,7 +33,8 @@ def _whole_number(sheet: Sheet, cell: Cell) -> list[FoundAmount]:
     match = None if cell.dates else _WHOLE_NUMBER_AT_END.search(cell.text[-16:])
     if not match or any(other.has_digit for other in sheet.beside(cell)[1]):
         return []
-    return [found for found in find_amounts(cell.text, plain_numbers=True)[-1:] if found.end == len(cell.text)]
+    last = find_amounts(cell.text, plain_numbers=True)[-1:]
+    return [found for found in last if found.end == len(cell.text.rstrip("."))]
 
 
 def _shape_traits(mention: AmountMention) -> Iterator[str]:
@@ -45,8 +46,10 @@ def _shape_traits(mention: AmountMention) -> Iterator[str]:
         yield "odd_decimals"
     if found.mark:
         yield "marked"
-    if found.value <= 0:
-        yield "negative" if found.value else "zero"
+    if found.value < 0:
+        yield "negative"
+    elif not found.value:
+        yield "zero_total" if mention.role in ("total", "grand_total", "gross") else "zero"
     if (cell.amounts and found is not cell.amounts[-1]) or any(other.amounts for other in right):
         yield "not_last_in_row"
     if sum(len(other.amounts) for other in (*left, cell, *right)) > 2:

@@ -38,6 +38,8 @@ def describe_sums(mentions: list[AmountMention]) -> None:
         **_tax_relations(by_role, set(counts), printed_rates(mentions)),
         **_payment_relations(by_role, set(counts)),
         **_order_relations(mentions),
+        **_balance_relations(mentions),
+        "only": set(counts) if len(counts) == 1 else set(),
         "column_sum": _column_sums(mentions),
         "repeated": {value for value, count in counts.items() if count > 1},
         "often_repeated": {value for value, count in counts.items() if count > 2},
@@ -46,6 +48,10 @@ def describe_sums(mentions: list[AmountMention]) -> None:
         value = magnitude(mention)
         if value:
             mention.traits += [trait for trait, values in values_by_trait.items() if value in values]
+
+
+def _is_plain(mention: AmountMention) -> bool:
+    return mention.labels[0].place in ("inline", "left") and "whole_number" not in mention.traits
 
 
 def _tax_relations(
@@ -84,15 +90,17 @@ def _payment_relations(by_role: dict[str | None, list[Decimal]], printed: set[De
     }
 
 
+def _balance_relations(mentions: list[AmountMention]) -> dict[str, set[Decimal]]:
+    balances = [one for one in mentions if one.role in ("closing_balance", "balance") and _is_plain(one)]
+    closing = {one.found.value for one in balances if one.role == "closing_balance"}
+    return {
+        "sum_of_balances": {abs(sum(closing, Decimal(0)))} if len(closing - {0}) > 1 else set(),
+        "last_balance": set(map(magnitude, balances[-1:])),
+    }
+
+
 def _order_relations(mentions: list[AmountMention]) -> dict[str, set[Decimal]]:
-    totals = [
-        magnitude(mention)
-        for mention in mentions
-        if mention.role in TOTAL_ROLES
-        and mention.labels[0].place in ("inline", "left")
-        and mention.found.value
-        and "whole_number" not in mention.traits
-    ]
+    totals = [magnitude(one) for one in mentions if one.role in TOTAL_ROLES and one.found.value and _is_plain(one)]
     priced = [magnitude(one) for one in mentions if one.role != "cash" and "whole_number" not in one.traits]
     printed = set(priced) | {magnitude(one) for one in mentions if one.role == "cash"}
     nearest = {total: (total / _LARGEST_ROUNDING).to_integral_value() * _LARGEST_ROUNDING for total in totals}

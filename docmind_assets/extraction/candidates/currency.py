@@ -8,7 +8,7 @@ from typing import NamedTuple
 from docmind_assets.extraction.candidates.arithmetic import AmountMention
 from docmind_assets.extraction.candidates.reading import Reading
 from docmind_assets.extraction.candidates.sheets import Cell, Sheet
-from docmind_assets.model.values import Evidence, FieldValue
+from docmind_assets.model.values import FieldValue
 from docmind_assets.text.currencies import PRINTED_MARKS, currencies_of
 
 _TOKEN = re.compile(r"[A-Z]{0,3}\$|[^\W\d_]{2,7}|[^\w\s.,:()/-]")
@@ -26,7 +26,7 @@ class _Mark(NamedTuple):
     cell: Cell
 
     def value(self, code: str, confidence: float) -> FieldValue:
-        evidence = Evidence(page=self.sheet.page.number, box=self.cell.line.box, quote=self.cell.text)
+        evidence = self.sheet.evidence(self.cell, 0, len(self.cell.text))
         return FieldValue(value=code, confidence=confidence, evidence=evidence)
 
 

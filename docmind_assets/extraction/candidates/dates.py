@@ -14,9 +14,14 @@ DateMention = Mention[FoundDate]
 
 _TIME = re.compile(r"\d[:h]\d\d")
 _TOWN = re.compile(r"(?:[^\W\d][\w.()/-]* ){0,3}[^\W\d][\w.()/-]*,? ?(?:den|am|le|a|il|lì|op)? ?")
-_RANGE_LINK = re.compile(r"\W*[-–—~]\W*|\W*(?:to|through|thru|until|bis|bis zum|au|tot|t/m|al?|and|und)\W*", re.I)
+_RANGE_LINK = re.compile(
+    r"(?:\W+(?:at )?\d\d?(?::\d\d)? ?(?:[ap]\.?m\.?|Uhr)?)?"
+    r"\W*?(?:[-–—~]|to|through|thru|until|bis|bis zum|au|tot|t/m|al?|and|und)\W*",
+    re.IGNORECASE,
+)
 _SHORT_RANGE_START = re.compile(r"(?:\d[./]?|\d\.? \w{3,9}) ?(?:[-–—]|to|through|thru|bis|au) ?$", re.I)
 _CODE_CHARACTER = re.compile(r"[\w/-]\Z")
+_SENTENCE_GOES_ON = re.compile(r",? [a-zäöü]{2,} [^\W\d]+ [^\W\d]")
 _MANY = 6
 
 
@@ -30,10 +35,12 @@ def describe_dates(mentions: list[DateMention], order: DayOrder | None) -> None:
         mention.value = mention.found.read(order).isoformat()
     counts = Counter(mention.value for mention in mentions)
     years = sorted(int(value[:4]) for value in counts.elements())
+    latest = max(counts, default=None)
     last_due = max((mention.value for mention in mentions if mention.role == "due_date"), default=None)
     for position, mention in enumerate(mentions):
         checks = {
             "first": position == 0,
+            "latest": mention.value == latest,
             "only": len(counts) == 1,
             "repeated": counts[mention.value] > 1,
             "one_of_many": len(counts) > _MANY,
@@ -67,15 +74,15 @@ def _shape_traits(mention: DateMention) -> Iterator[str]:
     text = mention.cell.text
     before, after = text[: mention.start], text[mention.end :]
     left, right = mention.sheet.beside(mention.cell)
-    if len(before) + len(after) < 2 or (len(after) < 2 and before.endswith("day, ")):
-        yield "alone"
+    if len(after) < 2 and (len(before) < 2 or before.endswith("day, ")):
+        yield "beside_label" if mention.labels and mention.labels[0].place == "left" else "alone"
     elif len(after) < 2 and "," in before and len(before) < 50 and _TOWN.fullmatch(before):
         yield "after_town"
-    elif text.count(" ") > 9:
+    elif text.count(" ") > 9 or _SENTENCE_GOES_ON.match(after):
         yield "in_sentence"
     if _TIME.search(text) or any(_TIME.search(other.text) for other in (*left[:1], *right[:1])):
         yield "with_time"
-    if mention.cell.amounts or any(other.amounts for other in right):
+    if mention.role != "period_end" and any(other.amounts for other in (mention.cell, *right)):
         yield "with_amount"
     if _CODE_CHARACTER.search(before[-1:]) or after[:1] in ("/", "-") or after[:1].isalpha():
         yield "in_code"

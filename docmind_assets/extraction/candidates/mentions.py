@@ -14,11 +14,12 @@ Found = TypeVar("Found")
 Place = Literal["inline", "prose", "left", "row", "above", "column", "after", "below"]
 
 # These say little alone, so more of the sentence is read: "bis 3.5.2025 überweisen".
-_VAGUE_ROLES = (None, "until", "dated", "payment", "amount")
+_VAGUE_ROLES = (None, "until", "dated", "payment", "start_date", "amount")
 _WORDS_OF_A_LABEL = 7
 _WORDS_OF_A_SENTENCE = 18
 _WORD = re.compile(r"[^\W\d_]{4}")
 _SENTENCE_END = re.compile(r"(?<=[^\W\d_]{6})[.!?] (?=[A-ZÄÖÜ][a-zäöü])|[;|•] ")
+_FIRST_SENTENCE = re.compile(r".*?(?:[a-z]{3}\.(?= [A-Z][a-z]+ )|\. ?\. ?\.|$)")
 _LAST_NUMBER = re.compile(r".*\d\S* ")
 
 
@@ -79,7 +80,9 @@ def find_labels(sheet: Sheet, cell: Cell, span: Span, kind: Kind) -> list[Label]
     end = min((other.start for other in spans if other.start >= span.end), default=len(cell.text))
     before, after = cell.text[start : span.start], cell.text[span.end : end]
     is_bare = not _WORD.search(before)
-    if not start and cell.text.count(" ") + 1 > (span.end - span.start) // 4:
+    if kind == "date":  # "bis 15.5. mit Skonto, bis 4.6. ohne Abzug": each date has its own clause
+        before, after = before.rpartition(", ")[2] if start else before, after.partition(", ")[0]
+    if not start and len(cell.text) > span.end - span.start:
         before = _start_of_sentence(sheet, cell, before, after) + before
     inline = _inline_label(cell, before, after, kind)
     if inline and inline.place != "after":
@@ -99,14 +102,25 @@ def left_label(sheet: Sheet, cell: Cell, kind: Kind, *, has_passed_value: bool =
     for other in sheet.beside(cell)[0]:
         spans = _values(other, kind)
         has_passed_value |= bool(spans)
-        role = role_of(other.concepts(spans[-1].end if spans else 0), kind)
-        if role is None and spans:
-            role = role_of(other.concepts(), kind)
-        if role and other.text.count(" ") < _WORDS_OF_A_SENTENCE:
+        if spans:
+            role = role_of(other.concepts(spans[-1].end), kind) or role_of(other.concepts(), kind)
+        else:
+            role = _role_of_caption(sheet, other, kind)
+        if role:
             return Label(role, "row" if has_passed_value else "left", other)
         if _WORD.search(other.text) and not spans:
             break
     return None
+
+
+def _role_of_caption(sheet: Sheet, cell: Cell, kind: Kind) -> str | None:
+    """On a form, the caption's first sentence names the value and the rest tells how to work it out."""
+    if cell.text.count(" ") <= _WORDS_OF_A_LABEL:
+        upper = sheet.above(cell, cell.line.box[0], cell.line.box[2]) if cell.text[0] in "/(" else None
+        return role_of(cell.concepts() | (upper.concepts() if upper and not upper.has_digit else frozenset()), kind)
+    caption = _FIRST_SENTENCE.match(cell.text)
+    is_short = caption and caption[0].count(" ") < _WORDS_OF_A_SENTENCE
+    return role_of(cell.concepts(0, caption.end()), kind) if caption and is_short else None
 
 
 def label_above(sheet: Sheet, cell: Cell, span: Span, kind: Kind) -> Label | None:
@@ -123,7 +137,7 @@ def label_above(sheet: Sheet, cell: Cell, span: Span, kind: Kind) -> Label | Non
         return None
     text = _words_over(heading, left, right)
     upper = sheet.above(heading, left, right) if text.count(" ") < 2 else None
-    if upper and _is_upper_half(upper, heading):
+    if upper and _is_upper_half(upper, heading) and not any(other.amounts for other in sheet.beside(upper)[1]):
         text = f"{upper.text} {text}"
     role = role_of(concepts_of(text, heading.line.confidence < 1), kind)
     return Label(role, place, heading) if role else None

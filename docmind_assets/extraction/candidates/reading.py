@@ -16,6 +16,7 @@ from docmind_assets.extraction.candidates.sheets import Sheet
 from docmind_assets.model.pages import Page, ParsedDocument
 from docmind_assets.model.registry import FIELD_KINDS, label_hints
 from docmind_assets.model.results import Routing
+from docmind_assets.model.values import DayOrder
 from docmind_assets.text.countries import Country, find_countries
 
 # A document's own values stand near its start or its end; between them lie items, calls or clauses.
@@ -59,6 +60,10 @@ class Reading:
         cells = (cell for sheet in self.sheets for cell in sheet.cells)
         marks = {found.mark for cell in cells for found in cell.amounts if found.mark}
         return settle_day_order(self._dates, lambda: self.countries, marks, self.routing.language)
+
+    @property
+    def decided_day_order(self) -> DayOrder | None:
+        return self.day_order.order if self.day_order.confidence else None
 
     @cached_property
     def countries(self) -> Counter[Country]:

@@ -16,6 +16,7 @@ _NEXT_GROUP = re.compile(
     r"(?: [A-Z]{1,3}(?= \d{4}))?(?: ?[/-])? [A-Z]{0,2}\d[\dA-Z]*(?:[/-][\dA-Z]+)*(?![\w:%]|[.,]\w)"
 )
 _PREFIX = re.compile(r"(?:^|(?<=[:.#] ))[A-Z]{1,4} ?-? $")
+_MASK = re.compile(r"(?:[Xx*•]{3,}[ -]?)+$")
 _LETTERS = re.compile(r"[^\W\d_]{2}")
 _WORDS_OF_A_LABEL = 4
 _LONGEST = 34
@@ -64,6 +65,8 @@ def _codes(cell: Cell) -> Iterator[Code]:
             continue
         if glued := _GLUED_LABEL.match(text, start):
             start = glued.end()
+        elif mask := _MASK.search(text, max(0, start - _LONGEST), start):
+            start = mask.start()
         elif (prefix := _PREFIX.search(text, max(0, start - 7), start)) and not concepts_of(prefix[0]):
             start = prefix.start()
         while (group := _NEXT_GROUP.match(text, position)) and not _is_dated(cell, group.start(), group.end()):

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from docmind_assets.extraction.candidates.labels import Concepts, concepts_of
 from docmind_assets.model.pages import Line, Page
+from docmind_assets.model.values import Evidence
 from docmind_assets.text.amounts import FoundAmount, find_amounts
 from docmind_assets.text.dates import FoundDate, find_dates
 
@@ -54,6 +55,9 @@ class Sheet:
 
     def below(self, cell: Cell, left: float, right: float) -> Cell | None:
         return _first_in_column(self.cells[cell.index + 1 : cell.index + _MOST_NEIGHBOURS], cell, left, right)
+
+    def evidence(self, cell: Cell, start: int, end: int) -> Evidence:
+        return Evidence(page=self.page.number, box=cell.line.box_of(start, end), quote=cell.text)
 
     def _row_of(self, cell: Cell) -> list[Cell]:
         """Where two cells of one column are both level with this one, as on a crooked scan, the closer counts."""

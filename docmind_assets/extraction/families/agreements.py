@@ -6,7 +6,6 @@ from docmind_assets.model.results import Extraction
 
 
 def refine(reading: Reading, extraction: Extraction) -> None:
-    settled = reading.day_order
-    found = find_contract(reading.parsed, reading.routing, settled.order if settled.confidence else None)
+    found = find_contract(reading.parsed, reading.routing, reading.decided_day_order)
     extraction.fields = found.fields | extraction.fields
     extraction.terms = found.terms

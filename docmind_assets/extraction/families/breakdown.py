@@ -45,6 +45,7 @@ def _taxes(mentions: list[AmountMention], total: Decimal) -> Iterator[_Tax]:
     lines = [
         one for one in mentions if _has_role(one, ("tax", "tax_due")) and magnitude(one) <= total * _HIGHEST_TAX_SHARE
     ]
+    lines = [line for line in lines if not _has_role(line, ("net", "gross"))]  # other columns of a row "VAT 7%"
     lines = sorted(lines[-_MOST_TAX_LINES:], key=lambda line: not line.found.value)
     for size in range(1, _MOST_RATES + 1):
         for group in combinations(lines, size):

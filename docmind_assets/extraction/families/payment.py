@@ -6,9 +6,11 @@ from datetime import date, timedelta
 from typing import NamedTuple
 
 from docmind_assets.extraction.candidates.labels import Concepts
+from docmind_assets.extraction.candidates.mentions import find_labels
 from docmind_assets.extraction.candidates.reading import Reading
 from docmind_assets.extraction.candidates.sheets import Cell, Sheet
 from docmind_assets.model.values import Evidence, FieldValue
+from docmind_assets.text.dates import find_days_ahead
 from docmind_assets.text.periods import find_periods
 
 _NET_DAYS = re.compile(r"\b(?:net|netto|n/)[ -]?(\d{1,3})(?![\w%/]|[.,]\d| ?[%€$£])")
@@ -19,6 +21,7 @@ _OF_SOMETHING_ELSE = frozenset({"early_discount", "discount", "surcharge", "cred
 _DAYS_IN = {"day": 1, "week": 7}
 _LONGEST_TERM = 180
 _PLAIN_TERMS, _MONTH_END_TERMS = 0.97, 0.6  # firms count "30 days end of month" in different ways
+_YEAR_ASSUMED = 0.95
 _PAGES_WITH_TERMS = 3  # the general conditions that follow speak of other periods
 _INVOICE_ROLES = ("invoice_number", "invoice", "original_invoice")
 
@@ -27,6 +30,20 @@ class _Term(NamedTuple):
     days: int
     confidence: float
     evidence: Evidence
+
+
+def due_date_without_year(reading: Reading, issued: FieldValue) -> FieldValue | None:
+    """From "Amount due Jan 9" or "zahlbar bis 14.02."."""
+    earliest = date.fromisoformat(issued.value)
+    for sheet in reading.sheets[:1]:
+        for cell in (cell for cell in sheet.cells if cell.has_digit and not cell.dates):
+            for found in find_days_ahead(cell.text, earliest):
+                labels = find_labels(sheet, cell, found, "date")
+                if labels and labels[0].role == "due_date" and (found.value - earliest).days <= _LONGEST_TERM:
+                    confidence = round(issued.confidence * _YEAR_ASSUMED, 3)
+                    evidence = sheet.evidence(cell, found.start, found.end)
+                    return FieldValue(value=found.value.isoformat(), confidence=confidence, evidence=evidence)
+    return None
 
 
 def due_date_from_terms(reading: Reading, issued: FieldValue) -> FieldValue | None:
@@ -83,7 +100,7 @@ def _terms(sheet: Sheet) -> Iterator[_Term]:
         for start, end, days in _spans_of_days(cell):
             concepts = _clause_concepts(sheet, cell, start, end)
             if days <= _LONGEST_TERM and concepts & _OF_PAYMENT and not concepts & _OF_SOMETHING_ELSE:
-                evidence = Evidence(page=sheet.page.number, box=cell.line.box_of(start, end), quote=cell.text)
+                evidence = sheet.evidence(cell, start, end)
                 yield _Term(days, _MONTH_END_TERMS if "end_of_month" in concepts else _PLAIN_TERMS, evidence)
 
 
