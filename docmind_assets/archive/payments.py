@@ -7,6 +7,7 @@ from decimal import Decimal
 
 from docmind_assets.archive.archive import Archive
 from docmind_assets.archive.rows import delete_rows, fetch_column, insert_rows
+from docmind_assets.archive.selection import as_plain_reference
 from docmind_assets.model.tables import Statement
 from resources.database import Connection
 
@@ -86,10 +87,9 @@ CREATE OR REPLACE TEMP TABLE digests AS SELECT bucket, bit_xor(hash(items)) AS d
 
 # Pairs each invoice with the documents and transactions that name it and are not matched by their amount.
 _CITATIONS = f"""
-CREATE OR REPLACE TEMP MACRO plain(text) AS translate(regexp_replace(upper(text), '[^\\pL\\pN]', '', 'g'), 'OI', '01');
 CREATE OR REPLACE TEMP TABLE citations AS
 WITH citing AS (
-    SELECT id, position, role, subtype, flow, day, name, plain(word) AS reference
+    SELECT id, position, role, subtype, flow, day, name, {as_plain_reference("word")} AS reference
     FROM (
         SELECT *, unnest(CASE
             WHEN role = 'transaction' THEN regexp_extract_all(text, '[^\\s,;:]*\\d[^\\s,;:]*')
@@ -101,7 +101,7 @@ WITH citing AS (
         WHERE role <> 'copy' AND (role <> 'invoice' OR subtype = 'credit_note')
     )
 ), invoices AS (
-    SELECT id, flow, day, name, plain(text) AS reference FROM items WHERE role = 'invoice' AND text <> ''
+    SELECT id, flow, day, name, {as_plain_reference("text")} AS reference FROM items WHERE role = 'invoice' AND text <> ''
 )
 SELECT invoices.id AS invoice_id, invoices.flow AS invoice_flow, citing.* EXCLUDE (reference)
 FROM citing JOIN invoices USING (reference)

@@ -21,11 +21,15 @@ class DateRange(NamedTuple):
     last: date = date.max
 
 
+def as_plain_reference(column: str) -> str:
+    """`projections.plain_reference` as an expression."""
+    return rf"translate(regexp_replace(upper({column}), '[^\pL\pN]', '', 'g'), 'OI', '01')"
+
+
 _CONDITIONS = {
     "ids": "id IN (SELECT unnest($ids::VARCHAR[]))",
     "types": "list_contains($types, document_type)",
     "subtype": "subtype = $subtype",
-    "without_subtypes": "NOT list_contains($without_subtypes, coalesce(subtype, ''))",
     "correspondents": "list_contains($correspondents, correspondent_name)",
     "without_correspondents": "NOT list_contains($without_correspondents, coalesce(correspondent_name, ''))",
     "tags": "list_has_any(tags, $tags)",
@@ -46,7 +50,6 @@ class Selection:
     ids: tuple[str, ...] | None = None
     types: tuple[str, ...] | None = None
     subtype: str | None = None
-    without_subtypes: tuple[str, ...] | None = None
     correspondents: tuple[str, ...] | None = None
     without_correspondents: tuple[str, ...] | None = None
     tags: tuple[str, ...] | None = None
@@ -58,6 +61,7 @@ class Selection:
     least_amount: Decimal | None = None
     most_amount: Decimal | None = None
     currency: str | None = None
+    counts_credits: bool = True
     periods: tuple[DateRange, ...] = ()
     date_field: DateField = "issue_date"
 
@@ -77,7 +81,11 @@ class Selection:
 
     def left_out(self, measure: Measure | None) -> tuple[str, dict[str, Any]]:
         """An expression for why a selected document does not count, which is null when it does."""
-        reasons = ["WHEN left_out IS NOT NULL THEN left_out"]
+        reasons = ["WHEN left_out = 'duplicate' THEN left_out"]
+        if self.subtype is None and self.types is not None:  # else reminders or all documents were asked for
+            reasons.append("WHEN left_out IS NOT NULL THEN left_out")
+        if not self.counts_credits:
+            reasons.append("WHEN subtype = 'credit_note' THEN subtype")
         if self.periods:
             reasons.append(f"WHEN {self.date_field} IS NULL THEN 'no_date'")
         if self.currency:

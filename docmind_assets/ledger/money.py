@@ -3,15 +3,16 @@
 from collections.abc import Mapping
 from decimal import ROUND_HALF_UP, Decimal
 
-from docmind_assets.text.currencies import WITHOUT_DECIMALS
-
 NO_CURRENCY = "XXX"  # ISO 4217's code for none
-_WITH_THREE_DECIMALS = frozenset({"BHD", "JOD", "KWD", "OMR", "TND"})
+_UNUSUAL_DECIMALS = {
+    **dict.fromkeys(("BIF", "CLP", "DJF", "GNF", "ISK", "JPY", "KMF", "KRW", "PYG", "RWF", "UGX", "VND", "VUV"), 0),
+    **dict.fromkeys(("XAF", "XOF", "XPF"), 0),
+    **dict.fromkeys(("BHD", "IQD", "JOD", "KWD", "LYD", "OMR", "TND"), 3),
+}
 
 
 def rounded(amount: Decimal, currency: str) -> Decimal:
-    decimals = 0 if currency in WITHOUT_DECIMALS else 3 if currency in _WITH_THREE_DECIMALS else 2
-    return amount.quantize(Decimal(10) ** -decimals, ROUND_HALF_UP) + 0
+    return amount.quantize(Decimal(10) ** -_UNUSUAL_DECIMALS.get(currency, 2), ROUND_HALF_UP) + 0
 
 
 def in_currency(amount: Decimal, currency: str) -> Decimal:

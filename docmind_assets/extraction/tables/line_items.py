@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Sequence
 from decimal import Decimal
-from itertools import permutations
+from itertools import pairwise, permutations
 
 from docmind_assets.extraction.tables.rows import CELL_GAP, Row, has_words, phrases
 from docmind_assets.model.tables import LineItem
@@ -39,7 +39,7 @@ def _longest_run(rows: Sequence[Row], priced: list[int], targets: Collection[Dec
     items: list[int] = []
     starts = {Decimal(0): 0}  # each running total, with how many items made it
     running, best = Decimal(0), (0, 0, 1)
-    for at, following in zip(priced, priced[1:], strict=False):
+    for at, following in pairwise(priced):
         if is_sum[at]:
             continue
         items.append(at)

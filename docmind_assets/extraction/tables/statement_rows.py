@@ -170,7 +170,7 @@ class _Reader:
 
 
 def _column_kinds(words: list[str]) -> list[str]:
-    if len(words) > 4:
+    if len(words) > 4 or says(words, "card"):
         return []
     kinds = [kind for kind in ("balance", "debit", "credit", "amount") if says(words, kind)]
     # "Betrag in EUR" and "Debit/Credit" are single columns with signs.
