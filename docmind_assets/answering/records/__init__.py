@@ -1,0 +1,1 @@
+"""Questions that the records answer exactly: sums, counts, lists and look-ups."""

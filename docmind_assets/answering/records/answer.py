@@ -1,0 +1,75 @@
+"""From a question to an exact answer, a question back, or the word that the records cannot answer it."""
+
+from collections.abc import Collection
+from datetime import date
+
+from docmind_assets.answering.records import scope
+from docmind_assets.answering.records.figures import Figures
+from docmind_assets.answering.records.interpret import Interpreter
+from docmind_assets.answering.records.lookups import look_up, report_gaps
+from docmind_assets.answering.records.names import scan, similar_names
+from docmind_assets.answering.records.periods import read_periods
+from docmind_assets.answering.records.query import NotAboutRecords, NotUnderstood, RecordQuery
+from docmind_assets.answering.records.reading import decomposition_of
+from docmind_assets.answering.records.result import RecordAnswer
+from docmind_assets.answering.records.sentence import Sentence
+from docmind_assets.answering.records.terms import tokenize
+from docmind_assets.answering.records.vocabulary import Language, all_phrases, detect_language, language
+from docmind_assets.archive.archive import Archive
+from docmind_assets.archive.catalog import Catalog, load_catalog
+
+__all__ = ["RecordAnswer", "answer_from_records"]
+
+_LONGEST_QUESTION = 600  # characters
+_MOST_NAMES_OFFERED = 8
+
+
+def answer_from_records(
+    question: str, archive: Archive, *, among: Collection[str] | None = None, today: date | None = None
+) -> RecordAnswer | None:
+    """None when the question is not about records, so that the documents' text can answer it."""
+    if len(question) > _LONGEST_QUESTION:
+        return None
+    today = today or date.today()
+    tokens = tokenize(question)
+    code = detect_language([token.word for token in tokens])
+    with archive.reading():
+        catalog = load_catalog(archive)
+        sentence = Sentence(scan(tokens, all_phrases(code), catalog))
+        if not scope.may_be_about_records(sentence):
+            return None
+        try:
+            looks_ahead = sentence.said("field:due_date", "field:expiry_date", "field:notice_deadline", "modal")
+            sentence = Sentence(read_periods(sentence.terms, today, looks_ahead=looks_ahead))
+            query = Interpreter(archive, catalog, sentence, today).query(among)
+            if not scope.is_anchored(query, sentence, catalog):
+                return None
+            answer = _answer(archive, query, sentence, catalog, language(code), today)
+        except NotUnderstood as obstacle:
+            if among is None and scope.asks_for_a_figure(sentence, catalog):
+                return RecordAnswer(_question_back(obstacle, catalog, language(code)), abstained=True)
+            return None
+        except NotAboutRecords:
+            return None
+    answer.decomposition = decomposition_of(query, language(code))
+    return answer
+
+
+def _answer(
+    archive: Archive, query: RecordQuery, sentence: Sentence, catalog: Catalog, spoken: Language, today: date
+) -> RecordAnswer:
+    if query.operation == "lookup":
+        return look_up(
+            archive, query, spoken, today, is_personal=sentence.said("person:my") and not sentence.said("name")
+        )
+    if query.operation == "gaps":
+        return report_gaps(archive, query, spoken)
+    return Figures(archive, query, spoken, today).answer(catalog.unreadable)
+
+
+def _question_back(obstacle: NotUnderstood, catalog: Catalog, spoken: Language) -> str:
+    names = spoken.join(obstacle.names[:_MOST_NAMES_OFFERED], "or")
+    text = spoken.say(obstacle.reason, words=f'"{obstacle.words}"', names=names)
+    if obstacle.reason == "not_understood" and (similar := similar_names(obstacle.words, catalog)):
+        return f"{text} {spoken.say('suggestion', names=spoken.join(similar, 'or'))}"
+    return text

@@ -1,0 +1,226 @@
+"""Builds the typed query, or says which words stand in its way."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from datetime import date
+from itertools import pairwise
+
+from docmind_assets.answering.records import intent, subjects
+from docmind_assets.answering.records.modifiers import Modifiers, read_modifiers
+from docmind_assets.answering.records.query import PICKS, NotAboutRecords, NotUnderstood, Operation, RecordQuery
+from docmind_assets.answering.records.sentence import Sentence
+from docmind_assets.answering.records.terms import Term
+from docmind_assets.answering.records.vocabulary import topic_of
+from docmind_assets.archive.archive import Archive
+from docmind_assets.archive.catalog import Catalog, ids_with_reference
+from docmind_assets.archive.selection import BILL_TYPES, BOOKED_TYPES, DateField, DateRange, Selection
+
+AGREEMENTS = ("contract", "insurance_document")
+_TYPES: dict[str, tuple[str, ...]] = {
+    "bill": BILL_TYPES,
+    "purchase": BOOKED_TYPES,
+    "credit_note": BOOKED_TYPES,
+    "reminder": BILL_TYPES,
+    "quote": ("generic_letter",),
+    "contract": AGREEMENTS,
+}
+_SUBTYPES = ("credit_note", "reminder", "quote")
+_WITHOUT_SUMS = {"contract", "bank_statement", "generic_letter"}
+_SHORTEST_REFERENCE = 3
+
+
+class Interpreter:
+    def __init__(self, archive: Archive, catalog: Catalog, sentence: Sentence, today: date) -> None:
+        self.archive, self.catalog, self.sentence, self.today = archive, catalog, sentence, today
+
+    def query(self, among: Collection[str] | None) -> RecordQuery:
+        sentence = self.sentence
+        modifiers = read_modifiers(sentence)
+        ids = self._cited_ids(among)
+        field, limit, by = intent.read_field(sentence), intent.read_limit(sentence), intent.read_grouping(sentence)
+        operation = intent.read_operation(sentence, field)
+        is_outgoing, paid = intent.read_direction(sentence), intent.read_paid_state(sentence)
+        selection = self._of_kind(Selection(ids=ids), operation, field, modifiers)
+        selection = self._with_names(selection, modifiers)
+        selection = self._with_side(selection, is_outgoing)
+        selection = self._with_conditions(selection, modifiers, None if field == "paid" else paid)
+        selection = self._with_dates(selection, operation, field)
+        sentence.take("verb")
+        about = self._subjects(selection, operation)
+        if unaccounted := sentence.unaccounted:
+            raise NotUnderstood("not_understood", [term for term in sentence.terms if term in (*unaccounted, *about)])
+        if about:
+            selection = self._narrowed(selection, about)
+        if by is None and operation == "sum" and len(selection.correspondents or ()) > 1:
+            by = "correspondent"
+        if modifiers.counts_credits is None:
+            is_netted = operation == "sum" or (by is not None and operation in PICKS) or bool(selection.subtype)
+            modifiers.counts_credits = is_netted or selection.types is None or ids is not None
+        return RecordQuery(
+            operation,
+            replace(selection, counts_credits=modifiers.counts_credits),
+            modifiers.measure,
+            by,
+            limit,
+            ranks_by_count=any(term.text.lower().startswith(("most", "meisten")) for term in self._before_a_type()),
+            field=field,
+            subjects=tuple(dict.fromkeys(term.text for term in about)),
+            is_about_renewal=sentence.said("renewal"),
+            mentions_paying=sentence.said("verb:pay", "verb:paid", "verb:receive"),
+        )
+
+    def _before_a_type(self) -> list[Term]:
+        return [
+            first for first, second in pairwise(self.sentence.terms) if second.kind == "type" and " " not in first.text
+        ]
+
+    def _cited_ids(self, among: Collection[str] | None) -> tuple[str, ...] | None:
+        sentence, found = self.sentence, set()
+        for at in sentence.find("code", "number"):
+            text = sentence.terms[at].text
+            if len(text) >= _SHORTEST_REFERENCE and (ids := ids_with_reference(self.archive, text)):
+                sentence.terms[at] = Term("code", text, text)
+                sentence.use(at)
+                found.update(ids)
+        if among is not None:
+            return tuple(one for one in among if one in found or not found)
+        return tuple(sorted(found)) or None
+
+    def _of_kind(
+        self, selection: Selection, operation: Operation, field: str | None, modifiers: Modifiers
+    ) -> Selection:
+        terms = self.sentence.take("type")
+        named = {str(term.value) for term in terms}
+        if len(named) > 1:  # "policy" says more than "contract", and "utility bill" more than "invoice"
+            named -= {"any", *(["contract"] if "insurance_document" in named else [])}
+            if not self.sentence.has_run("type", "and|comma", "type"):
+                named -= {"bill", "purchase"} if named - {"bill", "purchase"} else {"purchase"}
+        subtypes = named.intersection(_SUBTYPES)
+        if subtypes and (len(named) > 1 or self.sentence.said("verb:spend", "verb:cost", "verb:pay", "verb:owe")):
+            raise NotUnderstood("unclear", terms)
+        types = {one for name in named - {"any"} for one in _TYPES.get(name, (name,))}
+        needs_amounts = operation in ("sum", "average", "largest", "smallest")
+        if not types and field in ("expiry_date", "notice_deadline"):
+            types = set(AGREEMENTS)
+        elif not types and (needs_amounts or (not named and field != "reference_number" and selection.ids is None)):
+            is_billed = operation != "sum" and self.sentence.said("verb:bill") and not self.sentence.said("verb:spend")
+            types = set(BILL_TYPES if is_billed else BOOKED_TYPES)
+        elif named == {"contract"} and field is None:
+            types = {"contract"}
+        if needs_amounts and types & _WITHOUT_SUMS:
+            raise NotAboutRecords
+        for term in modifiers.excluded:
+            if term.kind == "type":
+                types = (types or self.catalog.types_of(None)) - {"invoice" if term.value == "bill" else term.value}
+        return replace(selection, types=tuple(sorted(types)) or None, subtype=min(subtypes, default=None))
+
+    def _with_names(self, selection: Selection, modifiers: Modifiers) -> Selection:
+        positions = self.sentence.find("name")
+        terms = self.sentence.use(*positions)
+        # In "Arvo in March and Berger in April", each name has a condition of its own.
+        for (at, one), (following, other) in pairwise(zip(positions, terms, strict=True)):
+            between = self.sentence.terms[at + 1 : following]
+            is_listed = any(term.means("and", "comma") for term in between)
+            is_plain = all(term.means("and", "comma", "from", "to", "with") for term in between)
+            if not (is_listed and is_plain) and not set(one.value) <= set(other.value):
+                raise NotUnderstood("unclear", self.sentence.terms[at : following + 1])
+        names = tuple(dict.fromkeys(self._the_name(term, selection) for term in terms)) or None
+        without = tuple(self._the_name(term, selection) for term in modifiers.excluded if term.kind == "name")
+        types = selection.types
+        if names and types and set(types) <= set(BOOKED_TYPES) and not self.catalog.types_of(names) & set(types):
+            types = BOOKED_TYPES  # people call a receipt a bill, and a bill a receipt
+        return replace(selection, types=types, correspondents=names, without_correspondents=without or None)
+
+    def _the_name(self, term: Term, selection: Selection) -> str:
+        types = set(BOOKED_TYPES if set(selection.types or ()) & set(BOOKED_TYPES) else selection.types or ())
+        fitting = [name for name in term.value if self.catalog.types_of((name,)) & types] or list(term.value)
+        if len(fitting) > 1:
+            raise NotUnderstood("which_name", [term], fitting)
+        return str(fitting[0])
+
+    def _with_side(self, selection: Selection, is_outgoing: bool | None) -> Selection:
+        if not selection.types or not set(selection.types) <= set(BOOKED_TYPES):
+            return selection
+        names = selection.correspondents
+        sides = self.catalog.sides_of(names)
+        if is_outgoing and not names and True not in sides and "payslip" in self.catalog.types_of(None):
+            return selection if self.sentence.said("type") else replace(selection, types=("payslip",))
+        if is_outgoing is None and selection.ids is None:
+            is_addressed = self.sentence.has_run("type:bill", "to", "name") and True in sides
+            is_outgoing = bool(names) and (sides == {True} or is_addressed)
+        if names and is_outgoing is not None:
+            for name in names:
+                if self.catalog.sides_of((name,)) == {not is_outgoing}:
+                    raise NotUnderstood("other_side", [], [name])
+        return replace(selection, is_outgoing=is_outgoing)
+
+    def _with_conditions(self, selection: Selection, modifiers: Modifiers, paid: bool | None) -> Selection:
+        sentence = self.sentence
+        currencies = {
+            next((code for code in term.value if code in self.catalog.currencies), term.value[0])
+            for term in sentence.terms
+            if term.kind == "currency"
+        }
+        if len(currencies) == 1:
+            sentence.take("currency")
+        tags = sentence.take("tag", "own_tag")
+        if tags:
+            sentence.take("tagged", "unit:tag")
+        if len(tags) > 1 and not sentence.has_run("tag|own_tag", "and|comma", "tag|own_tag"):
+            raise NotUnderstood("unclear", tags)
+        if missing := [term for term in tags if not self._tags_of([term])]:
+            raise NotUnderstood("no_subject", missing)
+        return replace(
+            selection,
+            tags=self._tags_of(tags) or None,
+            without_tags=self._tags_of(modifiers.excluded) or None,
+            paid=paid,
+            needs_review=bool(sentence.take("state:review")) or None,
+            due_before=self.today if sentence.said("state:overdue") else None,
+            least_amount=modifiers.least_amount,
+            most_amount=modifiers.most_amount,
+            currency=min(currencies, default=None),
+        )
+
+    def _tags_of(self, terms: Sequence[Term]) -> tuple[str, ...]:
+        wanted = {term.value for term in terms if term.means("tag", "own_tag")}
+        return tuple(sorted(tag for tag in self.catalog.tags if wanted and not wanted.isdisjoint((tag, topic_of(tag)))))
+
+    def _with_dates(self, selection: Selection, operation: Operation, field: str | None) -> Selection:
+        sentence = self.sentence
+        terms = sentence.take("period")
+        if len(terms) > 1:
+            raise NotUnderstood("unclear", terms)
+        periods = _merged(terms[0].value) if terms else ()
+        date_field: DateField = "issue_date"
+        # "When is the March invoice due?" dates the invoice; "What is due in March?" dates the payment.
+        is_of_the_field = sentence.said("ask:which", "step:1") or not sentence.said("ask:when")
+        if field == "expiry_date" and (is_of_the_field or not periods):
+            date_field = "expiry_date"
+        elif is_of_the_field and (field == "due_date" or (selection.paid is False and sentence.said("modal"))):
+            date_field = "due_date"
+            selection = selection if selection.paid is not None else replace(selection, paid=False)
+        if operation == "earliest" and date_field != "issue_date" and not periods:
+            periods = (DateRange(first=self.today),)
+        return replace(selection, periods=periods, date_field=date_field)
+
+    def _subjects(self, selection: Selection, operation: Operation) -> list[Term]:
+        """An unknown word is tried as one where the documents themselves can vouch for it."""
+        is_booked = set(selection.types or ()) <= set(BOOKED_TYPES)
+        tries_unknown = bool(selection.correspondents) if is_booked else operation == "lookup"
+        return self.sentence.take("subject", *(["unknown"] if tries_unknown else []))
+
+    def _narrowed(self, selection: Selection, about: Sequence[Term]) -> Selection:
+        if selection.types and set(selection.types) <= set(BOOKED_TYPES):
+            return subjects.narrow_bookings(self.archive, selection, about, self.catalog)
+        return subjects.narrow_agreements(self.archive, selection, about)
+
+
+def _merged(ranges: Sequence[DateRange]) -> tuple[DateRange, ...]:
+    merged: list[DateRange] = []
+    for one in sorted(ranges):
+        if merged and (one.first - merged[-1].last).days <= 1:
+            merged[-1] = DateRange(merged[-1].first, max(one.last, merged[-1].last))
+        else:
+            merged.append(one)
+    return tuple(merged)

@@ -1,0 +1,132 @@
+"""Answers that read one field of a few documents: when it is due, when it ends, the last day to give notice."""
+
+from dataclasses import replace
+from datetime import date, timedelta
+
+from docmind_assets.answering.records.query import NotAboutRecords, RecordQuery
+from docmind_assets.answering.records.reading import describe
+from docmind_assets.answering.records.result import Basis, Fact, RecordAnswer, cite, evidence_of
+from docmind_assets.answering.records.vocabulary import Language
+from docmind_assets.archive.archive import Archive
+from docmind_assets.archive.deadlines import StoredTerms, stored_terms
+from docmind_assets.archive.owner import stored_owner
+from docmind_assets.archive.payments import matches_of
+from docmind_assets.archive.records import get_records
+from docmind_assets.archive.selection import DateRange
+from docmind_assets.archive.tally import tally
+from docmind_assets.ledger.deadlines import last_day_for_notice, notice_clause
+from docmind_assets.ledger.series import find_gaps
+from docmind_assets.model.record import Record
+from docmind_assets.model.values import Evidence
+from docmind_assets.text.names import is_own_name
+
+MOST_LOOKED_UP = 30
+_MOST_DAYS_IN = {"day": 1, "week": 7, "month": 31, "year": 366}
+
+
+def look_up(
+    archive: Archive, query: RecordQuery, language: Language, today: date, *, is_personal: bool
+) -> RecordAnswer:
+    assert query.field
+    selection = replace(query.selection, periods=()) if query.field == "notice_deadline" else query.selection
+    found = tally(archive, selection, None, None, MOST_LOOKED_UP)
+    records = get_records(archive, found.listed(found.counted))
+    if not is_personal:
+        records = _of_the_owner(archive, records)
+    answer, lines = RecordAnswer(""), []
+    for record in records:
+        lines += _Lookup(archive, query, language, today).add(answer, record)
+    if not lines:
+        if found.count or not (selection.periods or selection.paid is False):
+            raise NotAboutRecords  # the text may say what no field holds
+        lines, answer.basis = [language.say("nothing")], Basis(selection, None)
+    if found.count > MOST_LOOKED_UP:
+        lines.append(language.say("more", count=found.count - MOST_LOOKED_UP))
+    if len(answer.facts) != 1:
+        lines.append(describe(query, language))
+    answer.text, answer.count = "\n".join(lines), len(answer.facts)
+    return answer
+
+
+def report_gaps(archive: Archive, query: RecordQuery, language: Language) -> RecordAnswer:
+    """Of the correspondents that the selection has documents of, in its periods."""
+    selection = query.selection
+    found = tally(archive, replace(selection, periods=()), None, "correspondent", 1)
+    names, periods = {part.key for part in found.counted}, selection.periods or [DateRange()]
+    gaps = [
+        gap
+        for gap in find_gaps(archive)
+        if gap.correspondent_name in names and any(str(first)[:7] <= gap.month <= str(last) for first, last in periods)
+    ]
+    lines = [
+        language.say(
+            "gap", type=language.say(f"noun.{gap.document_type}"), name=gap.correspondent_name, month=gap.month
+        )
+        for gap in gaps
+    ]
+    return RecordAnswer("\n".join(lines) or language.say("no_gaps"), basis=Basis(selection, None))
+
+
+def _of_the_owner(archive: Archive, records: list[Record]) -> list[Record]:
+    """Other people's contracts are read, not kept to: their clauses answer better than a date."""
+    names = stored_owner(archive).names
+    return [
+        record
+        for record in records
+        if record.document_type != "contract"
+        or any(is_own_name(name, names) for name in (*record.parties, record.holder_name) if name)
+    ]
+
+
+class _Lookup:
+    def __init__(self, archive: Archive, query: RecordQuery, language: Language, today: date) -> None:
+        self.archive, self.query, self.say, self.today = archive, query, language.say, today
+
+    def add(self, answer: RecordAnswer, record: Record) -> list[str]:
+        """Adds the record's fact and citation to the answer, and returns its lines."""
+        field, as_of = str(self.query.field), self.today
+        value, evidence, remarks = getattr(record, field), evidence_of(record, field), []
+        key, shown = field, value
+        if field == "notice_deadline":
+            value, evidence, as_of = self._notice(record)
+            shown, remarks = value, [self.say("clause", quote=evidence.quote)] if evidence else []
+        elif field == "paid":
+            shown = next((one.payment_date for one in matches_of(self.archive, [record.id]) if one.is_certain), None)
+            is_paid = value or (value is None and record.document_type == "receipt")
+            key, evidence = ("paid_on" if shown else "paid") if is_paid else "unpaid", evidence_of(record, "amount")
+        elif field == "expiry_date" and self._renews(record):
+            if value and value < self.today:
+                raise NotAboutRecords  # the first term is over, and only the clause tells what followed
+            remarks = [self.say("field.renews")]
+        if value is None and field != "paid":
+            return []
+        text = self.say(f"field.{key}", title=record.title or record.file_name, value=shown)
+        answer.facts.append(Fact(text, record.id, field, value, as_of))
+        answer.citations += cite(record, field, evidence)
+        if record.review_reasons:
+            remarks.append(self.say("field.in_review"))
+        return [
+            " ".join([text, *remarks, self.say("source", file=record.file_name, page=evidence.page if evidence else 1)])
+        ]
+
+    def _renews(self, record: Record) -> bool:
+        extraction = record.metadata.intelligence.extraction
+        return bool(extraction and extraction.terms and (extraction.terms.renewal or extraction.terms.open_ended))
+
+    def _notice(self, record: Record) -> tuple[date | None, Evidence | None, date]:
+        for contract in stored_terms(self.archive, [record.id]):
+            as_of, last = self._window(contract)
+            day = last_day_for_notice(contract, as_of)
+            return day if day and day <= last else None, notice_clause(contract), as_of
+        return None, None, self.today
+
+    def _window(self, contract: StoredTerms) -> tuple[date, date]:
+        periods, notice = self.query.selection.periods, contract.terms.notice
+        if not periods:
+            return self.today, date.max
+        first, last = periods[0].first, periods[-1].last
+        if first == date.min:
+            return self.today, last
+        if self.query.is_about_renewal and notice:  # to stop a renewal in January, notice is due the year before
+            return first - timedelta(days=notice.count * _MOST_DAYS_IN[notice.unit] + 1), last
+        return first, last

@@ -1,0 +1,121 @@
+"""The parts of a question that bound, exclude or include: "over 100 euros", "without VAT", "after credit notes"."""
+
+from dataclasses import dataclass, field
+from decimal import Decimal
+
+from docmind_assets.answering.records.query import NotUnderstood
+from docmind_assets.answering.records.sentence import Sentence
+from docmind_assets.answering.records.terms import Term
+from docmind_assets.archive.selection import Measure
+
+_LEAST_STEP = Decimal("0.01")
+_CREDIT, _TAX = "type:credit_note", "measure:tax"
+_NEVER_COUNTED = ("repeat", "type:reminder", "type:quote")
+_EXCLUDABLE = ("name", "type", "tag", "own_tag", "repeat", _TAX)
+_SKIPPED = ("person:my", "from", "to", "earlier")
+
+
+@dataclass
+class Modifiers:
+    excluded: list[Term] = field(default_factory=list)  # names, types and tags
+    counts_credits: bool | None = None
+    measure: Measure = "amount"
+    least_amount: Decimal | None = None
+    most_amount: Decimal | None = None
+
+
+def read_modifiers(sentence: Sentence) -> Modifiers:
+    found = Modifiers()
+    _read_bounds(sentence, found)
+    left_out, kept = _read_exclusions(sentence), _read_inclusions(sentence)
+    found.excluded = [term for term in left_out if not term.means(_CREDIT, _TAX, *_NEVER_COUNTED)]
+    for terms, is_counted in ((kept, True), (left_out, False)):
+        if any(term.means(_CREDIT) for term in terms):
+            found.counts_credits = is_counted
+    # Beside credit notes, "net" means what is left after them.
+    is_net = bool(sentence.take("measure:net")) and not (found.counts_credits and not sentence.said(_TAX))
+    if is_net or any(term.means(_TAX) for term in left_out):
+        found.measure = "net"
+    if tax := sentence.take(_TAX):
+        if found.measure == "net" or sentence.said("measure:gross"):
+            raise NotUnderstood("unclear", tax)
+        found.measure = "tax"
+    if found.measure == "amount":
+        sentence.take("measure:gross")
+    return found
+
+
+def _read_bounds(sentence: Sentence, found: Modifiers) -> None:
+    for at in sentence.find("year"):  # "over 2000 euros"
+        if sentence.is_at(at + 1, "currency"):
+            sentence.terms[at] = Term("number", Decimal(sentence.terms[at].value), sentence.terms[at].text)
+    for sign in ((), ("currency",)):
+        for second in ((), ("currency",)):
+            for run in sentence.take_runs("between|from", *sign, "number", "and|to|until|dash", *second, "number"):
+                found.least_amount, found.most_amount = sorted(term.value for term in run if term.kind == "number")
+        for run in sentence.take_runs("over|under|at_least|at_most|since|until", *sign, "number"):
+            _bound(found, run[0], run[-1].value)
+    for run in (*sentence.take_runs("currency", "number"), *sentence.take_runs("number", "currency")):
+        found.least_amount = found.most_amount = next(term.value for term in run if term.kind == "number")
+
+
+def _bound(found: Modifiers, comparison: Term, amount: Decimal) -> None:
+    # In German, a bill "over" 309,40 is a bill for that amount.
+    if comparison.kind == "over" and amount % 1 and not comparison.text.isascii():
+        found.least_amount = found.most_amount = amount
+    elif comparison.means("over", "at_least", "since"):
+        found.least_amount = amount + _LEAST_STEP * (comparison.kind == "over")
+    else:
+        found.most_amount = amount - _LEAST_STEP * (comparison.kind == "under")
+
+
+def _read_exclusions(sentence: Sentence) -> list[Term]:
+    excluded = [term for at in sentence.find("without") for term in _take_objects(sentence, at, 1, _EXCLUDABLE)]
+    excluded += [term for at in sentence.find("excluded") for term in _take_objects(sentence, at, -1, _EXCLUDABLE)]
+    for at in sentence.find("before"):
+        excluded += _take_objects(sentence, at, 1, (_CREDIT, _TAX))
+    for at in sentence.find("deducting"):
+        excluded += _take_objects(sentence, at, 1, (_TAX,))
+    return excluded
+
+
+def _read_inclusions(sentence: Sentence) -> list[Term]:
+    kept = [term for at in sentence.find("included") for term in _take_objects(sentence, at, -1, (_CREDIT, _TAX))]
+    for at in sentence.find("including", "deducting", "after", "with"):
+        kept += _take_objects(sentence, at, 1, (_CREDIT, _TAX))
+    if kept:  # the other half of "after deducting" or "once ... is subtracted"
+        sentence.take("deducting", "included")
+        for at in sentence.find("after"):
+            if sentence.terms[at + 1 : at + 2] and sentence.terms[at + 1].means("deducting", _CREDIT):
+                sentence.use(at)
+    if sentence.has_run("type:bill|type:receipt", "and|comma", _CREDIT):
+        kept += sentence.take(_CREDIT)
+    return kept
+
+
+def _take_objects(sentence: Sentence, operator: int, step: int, names: tuple[str, ...]) -> list[Term]:
+    """The terms that an operator applies to: those next to it, joined by "and". Uses both up if there are any."""
+    positions: list[int] = []
+    at, is_joined = operator + step, True
+    while sentence.is_at(at, *names, *_SKIPPED, "and", "dash"):
+        term = sentence.terms[at]
+        if term.kind == "and":
+            is_joined = True
+        elif term.means(*names):
+            if not is_joined:  # "without Arvo's receipts" excludes neither all of Arvo nor all receipts
+                break
+            positions.append(at)
+            is_joined = False
+        at += step
+    if not is_joined and sentence.is_at(at, *names) and not _is_plain_pair(sentence, positions[-1], at):
+        return []
+    return sentence.use(operator, *positions)[1:] if positions else []
+
+
+def _is_plain_pair(sentence: Sentence, first: int, second: int) -> bool:
+    """ "Without Arvo's invoices" and "before credit notes from Arvo" are clear."""
+    one, other = sentence.terms[first], sentence.terms[second]
+    if {one.kind, other.kind} == {"name", "type"} and other.means("type:bill"):
+        sentence.use(second)
+        return True
+    return one.means(_CREDIT, _TAX, *_NEVER_COUNTED)

@@ -1,0 +1,249 @@
+"""Turns the terms that speak of time into ranges of dates."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+from docmind_assets.answering.records.query import NotUnderstood
+from docmind_assets.answering.records.terms import Term
+from docmind_assets.archive.selection import DateRange
+
+MONTHS_IN = {"month": 1, "quarter": 3, "half": 6, "year": 12}
+_DAYS_IN = {"day": 1, "week": 7}
+_DAY = timedelta(days=1)
+_JOINERS = ("and", "comma", "dash", "to", "until")
+_OPENERS = ("from", "between", "since", "after", "before", "until", "by", "to", "over")
+_LONGEST_COUNT = 1000
+
+
+@dataclass(frozen=True)
+class _Span:
+    """Some months or one day, of a year that the question may name elsewhere."""
+
+    month: int
+    months: int = 1
+    day: int | None = None
+
+    def in_year(self, year: int) -> DateRange:
+        if self.day:
+            return DateRange(date(year, self.month, self.day), date(year, self.month, self.day))
+        return _months_from(date(year, self.month, 1), self.months)
+
+
+_Atom = DateRange | _Span
+
+
+def read_periods(terms: Sequence[Term], today: date, *, looks_ahead: bool) -> list[Term]:
+    """The same terms, with one of kind "period" for each stretch that speaks of time."""
+    reader = _Reader(list(terms), today, looks_ahead)
+    try:
+        return reader.read()
+    except (ValueError, OverflowError):  # 31 February, or a thousand years ago
+        raise NotUnderstood("unclear_date", terms[reader.start : reader.at]) from None
+
+
+def _months_from(first: date, months: int) -> DateRange:
+    return DateRange(first, _month_start(first, months) - _DAY)
+
+
+def _month_start(day: date, months_later: int) -> date:
+    year, month = divmod(day.year * 12 + day.month - 1 + months_later, 12)
+    return date(year, month + 1, 1)
+
+
+def _calendar_unit(today: date, unit: str, steps: int) -> DateRange:
+    if unit in _DAYS_IN:
+        first = today + timedelta(days=steps * _DAYS_IN[unit] - (today.weekday() if unit == "week" else 0))
+        return DateRange(first, first + timedelta(days=_DAYS_IN[unit] - 1))
+    months = MONTHS_IN[unit]
+    return _months_from(_month_start(today, steps * months - (today.month - 1) % months), months)
+
+
+def _rolling(today: date, unit: str, count: int) -> DateRange:
+    """From today, `count` units ahead, or back when it is negative."""
+    if unit in _DAYS_IN:
+        other = today + timedelta(days=count * _DAYS_IN[unit])
+    else:
+        month = _months_from(_month_start(today, count * MONTHS_IN[unit]), 1)
+        other = min(month.first + timedelta(days=today.day - 1), month.last)
+    return DateRange(min(today, other), max(today, other))
+
+
+class _Reader:
+    def __init__(self, terms: list[Term], today: date, looks_ahead: bool) -> None:
+        self.terms, self.today, self.looks_ahead = terms, today, looks_ahead
+        self.start = self.at = 0
+
+    def read(self) -> list[Term]:
+        self._move_a_stray_year()
+        read: list[Term] = []
+        while self.at < len(self.terms):
+            self.start = self.at
+            if ranges := self._expression():
+                read.append(Term("period", ranges, " ".join(term.text for term in self.terms[self.start : self.at])))
+            else:
+                read.append(self.terms[self.start])
+                self.at = self.start + 1
+        return read
+
+    def _move_a_stray_year(self) -> None:
+        """ "In 2026, how much in March?" is about March 2026."""
+        years = [at for at, term in enumerate(self.terms) if term.kind == "year"]
+        parts = [at for at, term in enumerate(self.terms) if term.means("month", "unit:quarter", "unit:half")]
+        if len(years) == 1 and parts and not (years[0] and self.terms[years[0] - 1].means(*_OPENERS[2:-1])):
+            year, part = years[0], parts[-1]
+            is_numbered = part + 1 < len(self.terms) and self.terms[part + 1].kind in ("number", "ordinal")
+            if year < parts[0] or year > part + 1 + is_numbered:
+                self.terms.insert(part + is_numbered + (year > part), self.terms.pop(year))
+
+    def _take(self, *patterns: str) -> list[Term] | None:
+        """The next terms, if each means one of its pattern's names, which | separates."""
+        ahead = self.terms[self.at : self.at + len(patterns)]
+        if len(ahead) < len(patterns) or not all(t.means(*p.split("|")) for t, p in zip(ahead, patterns, strict=True)):
+            return None
+        if any(term.kind == "number" and (term.value % 1 or not 0 < term.value < _LONGEST_COUNT) for term in ahead):
+            return None
+        self.at += len(patterns)
+        return ahead
+
+    def _expression(self) -> tuple[DateRange, ...]:
+        opener = (self._take("|".join(_OPENERS)) or [Term("", "", "")])[0].kind
+        edge = self._take("edge")
+        if not (atoms := self._atoms(after_edge=bool(edge))):
+            return ()
+        joiners = [joiner for joiner, _ in atoms[1:]]
+        is_range = opener == "between" or any(joiner in ("dash", "to", "until") for joiner in joiners)
+        ranges = self._with_years([atom for _, atom in atoms], is_range)
+        if is_range:
+            if len(ranges) != 2 or ranges[0].first > ranges[1].last or opener in ("before", "after"):
+                raise NotUnderstood("unclear", self.terms[self.start : self.at])
+            first = ranges[0].last if edge and edge[0].value == "end" else ranges[0].first
+            return (DateRange(first, ranges[1].last),)
+        if self._take("onwards"):
+            opener = "since"
+        if opener in ("", "from", "over"):
+            return () if edge else tuple(ranges)
+        if len(ranges) > 1:
+            raise NotUnderstood("unclear", self.terms[self.start : self.at])
+        return (_open_range(opener, ranges[0], edge[0].value if edge else None),)
+
+    def _atoms(self, *, after_edge: bool) -> list[tuple[str, _Atom]]:
+        """Each with the word that joins it to the one before."""
+        first = self._atom(after_edge)
+        atoms = [("", first)] if first else []
+        while atoms:
+            before = self.at
+            joiner = self._take("comma", "and") or self._take("|".join(_JOINERS))
+            has_edge = bool(self._take("edge:end"))
+            if not (joiner and (atom := self._atom(has_edge))):
+                self.at = before
+                break
+            atoms.append((joiner[-1].kind, atom))
+        return atoms
+
+    def _atom(self, after_edge: bool) -> _Atom | None:
+        before = self.at
+        if span := self._part_of_a_year():
+            year = self._year(after_comma=True)
+            if year or not self.terms[before].means("step:-1"):
+                return span.in_year(year) if year else span
+        self.at = before
+        if taken := self._take("date"):
+            if taken[0].value.month_first:
+                raise NotUnderstood("unclear_date", taken)
+            return DateRange(taken[0].value.value, taken[0].value.value)
+        if year := self._year():
+            return _Span(1, 12).in_year(year)
+        if after_edge and (taken := self._take("unit:year|unit:month|unit:quarter|unit:week")):
+            return _calendar_unit(self.today, taken[0].value, 0)
+        return self._relative()
+
+    def _year(self, *, after_comma: bool = False) -> int | None:
+        if (
+            taken := self._take("year")
+            or self._take("unit:year", "year")
+            or (after_comma and self._take("comma", "year"))
+        ):
+            return int(taken[-1].value)
+        if taken := self._take("step", "unit:year", "year"):
+            return int(taken[-1].value)
+        taken = self._take("step", "unit:year")
+        return self.today.year + taken[0].value if taken else None
+
+    def _part_of_a_year(self) -> _Span | None:
+        ordinal = "ordinal|number|step:-1"
+        if taken := self._take("ordinal:1|step:-1|ordinal:last", "number", "unit:month"):
+            months = min(int(taken[1].value), 12)
+            return _Span(1 if taken[0].means("ordinal:1") else 13 - months, months)
+        for unit in ("quarter", "half"):
+            if taken := self._take(ordinal, f"unit:{unit}") or self._take(f"unit:{unit}", "number"):
+                number = next(term for term in taken if term.kind != "unit")
+                place = 12 // MONTHS_IN[unit] if number.value in (-1, "last") else int(number.value)
+                return _Span((place - 1) * MONTHS_IN[unit] + 1, MONTHS_IN[unit])
+        if span := self._leading_ordinal():
+            return span
+        if taken := self._take("number|ordinal", "month") or self._take("month", "number|ordinal"):
+            month, day = sorted(taken, key=lambda term: term.kind != "month")
+            return _Span(month.value, day=int(day.value))
+        taken = self._take("month") or self._take("unit:month", "month")
+        return _Span(taken[-1].value) if taken else None
+
+    def _leading_ordinal(self) -> _Span | None:
+        """The "first" of "first and second quarter", or the 1 of "1 to 15 March"."""
+        before = self.at
+        joined = ("number|ordinal", "|".join(_JOINERS))
+        taken = self._take(*joined, "number|ordinal", "month|unit:quarter") or self._take(*joined, "date")
+        if not taken or taken[0].value == "last":
+            self.at = before
+            return None
+        self.at, number, last = before + 1, int(taken[0].value), taken[-1]
+        if last.kind == "unit":
+            return _Span(3 * number - 2, 3)
+        return _Span(last.value if last.kind == "month" else last.value.value.month, day=number)
+
+    def _relative(self) -> _Atom | None:
+        unit = "|".join(f"unit:{name}" for name in (*MONTHS_IN, *_DAYS_IN))
+        if taken := self._take("step:-1|step:1|past", "number", unit):
+            return _rolling(self.today, taken[2].value, int(taken[1].value) * (taken[0].value or -1))
+        if taken := self._take("past", unit):
+            return _rolling(self.today, taken[1].value, -1)
+        if taken := self._take("step", unit):
+            return _calendar_unit(self.today, taken[1].value, taken[0].value)
+        if taken := self._take("number", unit, "ago"):
+            return _calendar_unit(self.today, taken[1].value, -int(taken[0].value))
+        if taken := self._take("step:-1|step:0|step:1", "month"):
+            step, month = taken[0].value, taken[1].value
+            is_other_year = step * (month - self.today.month) <= 0
+            return _Span(month).in_year(self.today.year + step * is_other_year)
+        return None
+
+    def _with_years(self, atoms: list[_Atom], is_range: bool) -> list[DateRange]:
+        """A month without a year takes its neighbour's, or else is the last one that has begun."""
+        dated = [atom for atom in atoms if isinstance(atom, DateRange)]
+        ranges: list[DateRange] = []
+        for at, atom in enumerate(atoms):
+            if isinstance(atom, DateRange):
+                ranges.append(atom)
+            elif later := next((one for one in atoms[at:] if isinstance(one, DateRange)), None):
+                is_year_before = is_range and atom.in_year(later.last.year).first > later.last
+                ranges.append(atom.in_year(later.last.year - is_year_before))
+            elif ranges and (is_range or dated):
+                is_year_after = is_range and atom.in_year(ranges[-1].first.year).last < ranges[-1].first
+                ranges.append(atom.in_year(ranges[-1].first.year + is_year_after))
+            else:
+                ranges.append(self._nearest(atom))
+        return ranges
+
+    def _nearest(self, span: _Span) -> DateRange:
+        months_ahead = span.month - self.today.month
+        if self.looks_ahead:  # what was due last month is still asked about
+            return span.in_year(self.today.year + (months_ahead < -2) - (months_ahead > 9))
+        return span.in_year(self.today.year - (months_ahead > 0))
+
+
+def _open_range(opener: str, named: DateRange, edge: str | None) -> DateRange:
+    if edge:
+        named = DateRange(*[named.first if edge == "start" else named.last] * 2)
+    if opener in ("since", "after"):
+        return DateRange(first=named.first if opener == "since" else named.last + _DAY)
+    return DateRange(last=named.first - _DAY if opener == "before" and edge != "end" else named.last)

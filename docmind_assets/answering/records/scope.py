@@ -1,0 +1,57 @@
+"""Tells questions about the records from those that a document's text has to answer."""
+
+from docmind_assets.answering.records.intent import BOOKED, MONEY_VERBS
+from docmind_assets.answering.records.query import RecordQuery
+from docmind_assets.answering.records.sentence import Sentence
+from docmind_assets.archive.catalog import Catalog
+from docmind_assets.archive.selection import BOOKED_TYPES
+
+_FIGURES = ("ask:how_much", "ask:total", "ask:average", "ask:largest", "ask:smallest")
+_OWN_MONEY = ("verb:spend", "verb:earn", "verb:owe")
+
+
+def may_be_about_records(sentence: Sentence) -> bool:
+    return sentence.said("ask", "verb", "type", "field", "state", "measure")
+
+
+def asks_for_a_figure(sentence: Sentence, catalog: Catalog) -> bool:
+    """Then a question that is not understood is refused: a quoted amount would pass for the total."""
+    if not catalog.sides_of(None) or sentence.said("type:contract", "type:insurance_document", "condition", "code"):
+        return False
+    is_billed_by = any(catalog.sides_of(term.value) for term in sentence.terms if term.kind == "name")
+    is_dated = sentence.said("period", "year", "month")
+    if sentence.said("modal") or (sentence.said("name") and not (is_billed_by or is_dated)):
+        return False
+    is_personal, is_past = sentence.said("person"), sentence.said("earlier")
+    wants_figure = sentence.said(*_FIGURES) or (sentence.said("ask:count") and sentence.said(*BOOKED, *MONEY_VERBS))
+    if sentence.said(*_OWN_MONEY) and (is_dated or is_billed_by or (is_personal and wants_figure)):
+        return True
+    if not (wants_figure or (sentence.said("what") and sentence.said(*MONEY_VERBS))):
+        return False
+    is_about_bookings = sentence.said(*BOOKED, *MONEY_VERBS)
+    if is_dated or is_billed_by:
+        return is_about_bookings or sentence.said("ask:total", "ask:average")
+    return is_about_bookings and (is_past or (sentence.said(*BOOKED) and sentence.said("ask:total", "ask:count")))
+
+
+def is_anchored(query: RecordQuery, sentence: Sentence, catalog: Catalog) -> bool:
+    """ "How much does it cost?" and "When are invoices due?" are understood, but they ask what a contract says."""
+    selection = query.selection
+    types = set(selection.types or catalog.types_of(None))
+    is_booked = types <= set(BOOKED_TYPES)
+    if not catalog.types_of(selection.correspondents) & types:
+        return is_booked and sentence.said("verb:spend") and sentence.said("earlier")
+    is_specific = sentence.said("name", "code", "period", "subject", "tag", "own_tag") or bool(query.subjects)
+    if query.operation == "lookup":
+        is_own = sentence.said("person:my", "ask:which") or (sentence.said("person") and sentence.said("type"))
+        is_open = selection.paid is False and sentence.said("what", "ask:list", "still")
+        return is_specific or selection.ids is not None or (is_own and sentence.said("type")) or is_open
+    if not is_booked:
+        is_priced = query.operation in ("sum", "average", "largest", "smallest")
+        return sentence.said(*MONEY_VERBS, "type:payslip") if is_priced else sentence.said("type")
+    if query.operation == "gaps":
+        return True
+    if selection.ids is not None and not is_specific:
+        return sentence.said("ask:total", "measure") or sentence.said(*BOOKED)
+    is_past_payment = sentence.said(*MONEY_VERBS) and sentence.said("earlier", "still") and sentence.said("person")
+    return is_specific or is_past_payment or sentence.said(*BOOKED, "type:reminder", "type:any", *_OWN_MONEY, "state")

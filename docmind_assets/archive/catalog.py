@@ -1,0 +1,58 @@
+"""The names, tags and numbers that a question can refer to."""
+
+from dataclasses import dataclass
+
+from docmind_assets.archive.archive import Archive
+from docmind_assets.archive.rows import fetch_column
+from docmind_assets.archive.selection import BOOKED_TYPES, as_plain_reference
+
+
+@dataclass(frozen=True)
+class Catalog:
+    spellings: tuple[tuple[str, str], ...]  # each way to write a name, with the correspondent that it stands for
+    kinds: dict[str | None, set[tuple[str, bool]]]  # each correspondent's types, and whether the owner issued them
+    tags: list[str]
+    currencies: set[str]
+    unreadable: int
+
+    def types_of(self, names: tuple[str, ...] | None) -> set[str]:
+        return {document_type for name in names or self.kinds for document_type, _ in self.kinds[name]}
+
+    def sides_of(self, names: tuple[str, ...] | None) -> set[bool]:
+        """The values of `is_outgoing` among their bookings."""
+        return {
+            is_outgoing
+            for name in names or self.kinds
+            for kind, is_outgoing in self.kinds[name]
+            if kind in BOOKED_TYPES
+        }
+
+
+def load_catalog(archive: Archive) -> Catalog:
+    query = """SELECT correspondent_name, document_type, is_outgoing, currency, status, count(*) FROM records
+        GROUP BY ALL ORDER BY ALL"""
+    with archive.reading() as connection:
+        rows = connection.execute(query).fetchall()
+        aliases = connection.execute(
+            "SELECT name_key, name FROM identities WHERE strategy IN ('alias', 'fuzzy', 'identifier', 'manual')"
+        ).fetchall()
+        tags = fetch_column(connection, "SELECT DISTINCT unnest(tags) FROM records")
+    kinds: dict[str | None, set[tuple[str, bool]]] = {}
+    for name, document_type, is_outgoing, _, status, _ in rows:
+        if status == "archived":
+            kinds.setdefault(name, set()).add((document_type, is_outgoing))
+    return Catalog(
+        spellings=(*((name, name) for name in kinds if name), *sorted(pair for pair in aliases if pair[1] in kinds)),
+        kinds=kinds,
+        tags=tags,
+        currencies={row[3] for row in rows},
+        unreadable=sum(count for *_, status, count in rows if status != "archived"),
+    )
+
+
+def ids_with_reference(archive: Archive, reference: str) -> list[str]:
+    query = (
+        f"SELECT document_id FROM records WHERE {as_plain_reference('reference_number')} = {as_plain_reference('?')}"
+    )
+    with archive.reading() as connection:
+        return fetch_column(connection, query, [reference])
