@@ -1,0 +1,1 @@
+"""What each type of document says, apart from how it looks."""

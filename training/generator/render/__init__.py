@@ -1,0 +1,1 @@
+"""Turns a document's content into the bytes of a file."""
