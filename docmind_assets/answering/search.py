@@ -2,7 +2,9 @@
 
 import unicodedata
 from bisect import bisect_right
+from dataclasses import replace
 from datetime import date
+from itertools import chain
 from typing import NamedTuple
 
 from pydantic import BaseModel
@@ -12,10 +14,11 @@ from docmind_assets.archive.archive import Archive
 from docmind_assets.archive.filters import DocumentFilter
 from docmind_assets.archive.records import get_records, list_ids
 from docmind_assets.errors import InvalidValueError
-from resources.search_index import IndexedDocument, analyzer, stems, word_forms
+from resources.search_index import DocumentHit, IndexedDocument, IndexReader, analyzer, stems, word_forms
 
 LONGEST_SEARCH = 2000  # characters
 
+_HITS_TRIED = 20  # for each result wanted
 _SNIPPET_CHARACTERS = 160
 _LEAD_CHARACTERS = 40
 
@@ -47,8 +50,7 @@ def search(archive: Archive, text: str, selection: DocumentFilter, limit: int) -
         raise InvalidValueError(f"The search is longer than {LONGEST_SEARCH} characters. Give a few words.")
     index, words = open_index(archive), word_forms(text)
     with archive.reading():
-        among = None if selection == DocumentFilter() else list_ids(archive, selection)
-        scores = dict(index.documents_with(text, limit, among))
+        scores = dict(_hits(archive, index, text, selection, limit))
         records = get_records(archive, list(scores))
     results = []
     for record in records:
@@ -68,13 +70,26 @@ def search(archive: Archive, text: str, selection: DocumentFilter, limit: int) -
     return results
 
 
+def _hits(archive: Archive, index: IndexReader, text: str, selection: DocumentFilter, limit: int) -> list[DocumentHit]:
+    """A wide filter is quickest applied to the best hits, and a narrow one handed to the index as its ids."""
+    if selection == DocumentFilter():
+        return index.documents_with(text, limit)
+    best = index.documents_with(text, _HITS_TRIED * limit, selection.ids)
+    chosen = set(list_ids(archive, replace(selection, ids=tuple(hit.id for hit in best))))
+    if len(chosen) >= limit or len(best) < _HITS_TRIED * limit:
+        return [hit for hit in best if hit.id in chosen][:limit]
+    return index.documents_with(text, limit, list_ids(archive, selection))
+
+
 def _best_snippet(document: IndexedDocument, words: list[frozenset[str]]) -> Snippet:
     """From the stretch that has most of the words."""
     wanted = {form: place for place, forms in enumerate(words) for form in forms}
     best_count, best = 0, Snippet(None, _one_line("".join(document.pages[:1]))[:_SNIPPET_CHARACTERS], [])
-    for number, page in enumerate(document.pages, 1):
-        if len({wanted[stem] for stem in wanted.keys() & stems(page, document.language)}) > best_count:
-            text = _one_line(page)
+    # Sections first: a page may match by its table of contents or running header.
+    sections = ((section.page, section.text) for section in document.sections)
+    for number, stretch in chain(sections, enumerate(document.pages, 1)):
+        if len({wanted[stem] for stem in wanted.keys() & stems(stretch, document.language)}) > best_count:
+            text = _one_line(stretch)
             count, matches = _densest_matches(text, document.language, wanted)
             if count > best_count:
                 best_count, best = count, _around(number, text, matches)

@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -59,4 +61,4 @@ PIECES = ["one", "hundred", "and", "a half", "million", "(", ")", "3", "1,5", "4
 def test_any_text_states_its_own_figures(text):
     figures = find_figures(text)
     assert all(figure.is_stated_by(figure) and text[figure.start : figure.end] for figure in figures)
-    assert all(left.end <= right.start for left, right in zip(figures, figures[1:], strict=False))
+    assert all(left.end <= right.start for left, right in pairwise(figures))

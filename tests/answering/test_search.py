@@ -56,6 +56,12 @@ def test_filters_narrow_a_search(filled):
     assert [one["document"] for one in json.loads(filled.run("search total --type invoice --json").stdout)] == ["a.txt"]
 
 
+def test_a_filter_finds_what_ranks_below_many_others(desk):
+    desk.ingest({f"total-{number}.txt": invoice(str(number)) for number in range(21)} | {"r.txt": receipt()})
+    [result] = search(desk.archive, "total", DocumentFilter(document_type="receipt"), 1)
+    assert result.document == "r.txt"
+
+
 def test_finding_nothing_is_said_plainly(desk):
     assert "archive is empty" in desk.run("search anything").stderr
     assert "search is empty" in desk.run("search ' '", status=1).stderr
