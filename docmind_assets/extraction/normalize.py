@@ -10,6 +10,7 @@ from docmind_assets.text.dates import find_dates
 
 _LONGEST = 300
 _THREE_DECIMALS_OR_THOUSANDS = re.compile(r"(?<![\d.,'’])[1-9]\d{0,2}[.,]\d{3}(?![\d.,'’])")
+_GROUPING_SPACE = re.compile(r"(?<=\d) (?=\d)")
 _DIGIT = re.compile(r"\d")
 _TIME_OF_DAY = re.compile(r"[T, ]+\d\d?:\d\d[\d:.+Z -]*(?:[AaPp][Mm]|Uhr)?$")
 
@@ -46,7 +47,7 @@ def _date(text: str) -> str:
 
 
 def _money(text: str) -> str:
-    shouted = text.upper().removeprefix("+")
+    shouted = _GROUPING_SPACE.sub("\u00a0", text.upper().removeprefix("+"))
     amounts = find_amounts(shouted, plain_numbers=True)
     if len(amounts) != 1 or (amounts[0].start, amounts[0].end) != (0, len(shouted)):
         raise InvalidValueError(f"{text!r} is not an amount: write it like 1234.50, or -80 for a credit.")

@@ -110,7 +110,14 @@ REGISTRY: dict[DocumentType, TypeDefinition] = {
                 "issue_date": _DATED,
                 "due_date": _DUE,
                 "amount": ("tax_due", "amount_due", "outstanding", "credit", "payment", "grand_total", "total"),
-                "reference_number": ("tax_number", "case_number", "document_number", "reference", "account_number"),
+                "reference_number": (
+                    "tax_number",
+                    "personal_id",
+                    "case_number",
+                    "document_number",
+                    "reference",
+                    "account_number",
+                ),
             },
         ),
         TypeDefinition(
@@ -201,7 +208,7 @@ _SUBTYPE_HINTS: dict[str, LabelHints] = {
     },
     "reminder": {
         "issue_date": ("reminder_date", *_DATED),
-        "reference_number": ("invoice_number", "invoice", "original_invoice", "document_number", "reference"),
+        "reference_number": ("invoice_number", "invoice", "original_invoice", *_OWN_NUMBER),
     },
 }
 

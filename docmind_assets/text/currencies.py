@@ -5,7 +5,6 @@ from pathlib import Path
 
 _DATA = tomllib.loads((Path(__file__).parent / "data" / "currencies.toml").read_text(encoding="utf-8"))
 
-WITHOUT_DECIMALS = frozenset(_DATA["without_decimals"])
 _CURRENCIES_BY_MARK: dict[str, tuple[str, ...]] = {code.lower(): (code,) for code in _DATA["codes"].split()} | {
     mark.lower(): tuple(codes) for mark, codes in _DATA["marks"].items()
 }

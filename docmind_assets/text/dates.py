@@ -69,7 +69,7 @@ def find_dates(text: str) -> list[FoundDate]:
     for one in sorted(found, key=lambda one: one.start):
         if not kept or one.start >= kept[-1].end:
             kept.append(one)
-        elif one.end - one.start > kept[-1].end - kept[-1].start:  # in "2 March 14, 2025" the 2 is a quantity
+        elif text[one.start].isalpha() and one.end > kept[-1].end:  # in "2 March 14, 2025" the 2 is a quantity
             kept[-1] = one
     return kept
 

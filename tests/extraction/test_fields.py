@@ -1,9 +1,15 @@
 from pathlib import Path
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
-from docmind_assets.extraction.fields import extract_fields
+from docmind_assets.extraction.fields import extract_fields, refine
+from docmind_assets.extraction.validation import REVIEW_BELOW, validate
+from docmind_assets.model.pages import EmbeddedInvoice
+from docmind_assets.model.registry import REGISTRY
 from docmind_assets.model.results import Routing
+from docmind_assets.model.values import FieldValue
 from docmind_assets.parsing.parse import parse
 from docmind_assets.text.language import detect_language
 from docmind_assets.text.phrase_index import fold_words
@@ -35,3 +41,107 @@ def test_sample(text, expected):
         "cites": ",".join(extraction.cited_references),
     }
     assert {key: found.get(key) for key, want in expected.items() if found.get(key, "-") not in want.split("|")} == {}
+
+
+@pytest.mark.parametrize(
+    ("clue", "issue_date"),
+    [
+        ("Columbus, OH 43215", "2025-04-09"),
+        ("Leeds LS1 9YX", "2025-09-04"),
+        ("Paid in £5.00 notes", "2025-09-04"),
+        ("Columbus, OH 43215\nDelivered 28/8/2025", "2025-09-04"),
+        ("Due date: 5/9/2025", "2025-04-09"),
+        ("Wir danken für den Auftrag und bitten Sie um die Zahlung.", "2025-09-04"),
+    ],
+)
+def test_the_documents_own_clues_settle_the_day_order(clue, issue_date):
+    found = read(f"Invoice date: 4/9/2025\n{clue}")[2].fields["issue_date"]
+    assert (found.value, found.by_day_order) == (issue_date, None)
+
+
+@pytest.mark.parametrize("clue", ["", "Toronto, Ontario", "Columbus, OH 43215\nLeeds LS1 9YX"])
+def test_without_a_clue_both_readings_are_kept(clue):
+    fields = read(f"Invoice date: 4/9/2025\nTerms: net 30\nTotal  10.00\n{clue}")[2].fields
+    assert fields["issue_date"].by_day_order == {"dmy": "2025-09-04", "mdy": "2025-04-09"}
+    assert fields["due_date"].by_day_order == {"dmy": "2025-10-04", "mdy": "2025-05-09"}
+
+
+@pytest.mark.parametrize(
+    ("text", "currency"),
+    [
+        ("Kingston ON K7L 9Z9\nTotal  $10.00", "CAD"),
+        ("Geelong VIC 3220\nTotal  $10.00", "AUD"),
+        ("All amounts in NZD\nTotal  $10.00", "NZD"),
+        ("CAD drawings\nTotal  $10.00", "USD"),
+        ("Total (SEK)  10.00", "SEK"),
+        ("Oslo\nTotal  kr 10,00", "NOK"),
+        ("Total  10.00", None),
+    ],
+)
+def test_currency(text, currency):
+    found = read(text)[2].fields.get("currency")
+    assert (found and found.value) == currency
+
+
+def test_a_sum_that_does_not_add_up_goes_to_review_with_its_evidence():
+    validation = validate(*read("Net total   £800.00\nVAT at 20%   £160.00\nTotal due   £990.00"))
+    (concern,) = [concern for concern in validation.concerns if concern.code == "sum_mismatch"]
+    assert concern.evidence.quote == "Total due  £990.00"
+
+
+def test_rival_totals_are_offered_and_doubted():
+    amount = read("Total  $10.00\n\nTotal  $10.00\n\nTotal  $12.00\n\nTotal  $12.00")[2].fields["amount"]
+    assert {amount.value, amount.alternatives[0].value} == {"10.00", "12.00"}
+    assert amount.confidence < REVIEW_BELOW
+
+
+def test_only_the_types_own_fields_are_kept():
+    fields = read("Date: 3 March 2025\nDue date: 17 March 2025\nTotal  $10.00", "generic_letter")[2].fields
+    assert not fields.keys() & {"amount", "currency", "due_date"}
+
+
+def test_refining_signs_a_models_amount_once():
+    parsed, routing, extraction = read("Credit note\nNet  50.00\nVAT 20%  10.00\nTotal  60.00", "invoice/credit_note")
+    extraction.fields = {"amount": FieldValue(value="60.00", confidence=0.9, provenance="llm")}
+    once = refine(parsed, routing, extraction)
+    assert [once.fields[field].value for field in ("net_amount", "tax_amount", "amount")] == [
+        "-50.00",
+        "-10.00",
+        "-60.00",
+    ]
+    assert refine(parsed, routing, once) == once
+
+
+def test_embedded_values_win_and_point_to_the_page():
+    parsed, routing, _ = read("Total  60.00\nSomething  72.00")
+    exact = FieldValue(value="72.00", confidence=1, provenance="embedded_xml")
+    parsed.embedded_invoice = EmbeddedInvoice(fields={"amount": exact})
+    amount = extract_fields(parsed, routing, []).fields["amount"]
+    assert (amount.value, amount.provenance, amount.evidence.quote) == ("72.00", "embedded_xml", "72.00")
+
+
+PIECES = [
+    "Total",
+    "VAT",
+    "Net",
+    "Due",
+    "Date",
+    "No.",
+    "net 30",
+    "19%",
+    "0.00",
+    "-1,50",
+    "$7",
+    "4/9/25",
+    "A-17",
+    "31.12.2199",
+]
+
+
+@settings(derandomize=True, max_examples=150, deadline=None)
+@given(st.lists(st.sampled_from([*PIECES, "  ", "\n", "\n"]), min_size=1, max_size=30), st.sampled_from(list(REGISTRY)))
+def test_any_jumble_gives_canonical_values_with_quotes_from_the_page(pieces, document_type):
+    parsed, routing, extraction = read("Start " + " ".join(pieces), document_type)
+    values = {field: found.value for field, found in extraction.fields.items()}
+    assert validate(parsed, routing, extraction).normalized_fields == values
+    assert all(found.evidence.quote in parsed.text for found in extraction.fields.values() if found.evidence)

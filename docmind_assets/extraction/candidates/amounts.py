@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from docmind_assets.extraction.candidates.arithmetic import AmountMention, describe_sums
-from docmind_assets.extraction.candidates.mentions import Mention, find_labels, page_traits
+from docmind_assets.extraction.candidates.mentions import Mention, find_labels, has_amount_to_the_right, page_traits
 from docmind_assets.extraction.candidates.sheets import Cell, Sheet
 from docmind_assets.text.amounts import FoundAmount, find_amounts, format_amount
 
@@ -50,7 +50,7 @@ def _shape_traits(mention: AmountMention) -> Iterator[str]:
         yield "negative"
     elif not found.value:
         yield "zero_total" if mention.role in ("total", "grand_total", "gross") else "zero"
-    if (cell.amounts and found is not cell.amounts[-1]) or any(other.amounts for other in right):
+    if has_amount_to_the_right(mention.sheet, cell, found):
         yield "not_last_in_row"
     if sum(len(other.amounts) for other in (*left, cell, *right)) > 2:
         yield "crowded_row"

@@ -20,7 +20,7 @@ Concepts = frozenset[str]
 _FOLDER = Path(__file__).parent
 _NONE: Concepts = frozenset()
 _LETTERS = re.compile(r"[a-z]+")
-_ZERO_FOR_O = re.compile(r"(?<=[a-z])0(?=[a-z]{2})")
+_DIGIT_FOR_LETTER = re.compile(r"(?<=[a-z])0(?=[a-z]{2})|(?<=[a-z]{2}a)1(?!\d)")
 _LINKS = ("", "s", "n", "en", "es")  # between the parts of a German or Dutch compound
 _SHORT_PARTS = frozenset({"nr", "no", "id", "of", "to", "by", "rm"})
 _HEADS = frozenset({"number", "date", "amount", "total", "premium", "period", "invoice", "surcharge", "instalment"})
@@ -35,7 +35,8 @@ class _Lexicon(NamedTuple):
 
 def _words(text: str) -> list[str]:
     text = text.replace("#", " no ").replace("°", "o ").replace("º", "o ")
-    return _LETTERS.findall(_ZERO_FOR_O.sub("o", " ".join(fold_words(text))))
+    folded = " ".join(fold_words(text))
+    return _LETTERS.findall(_DIGIT_FOR_LETTER.sub(lambda digit: "ol"[int(digit[0])], folded))
 
 
 @lru_cache(maxsize=8192)
@@ -70,18 +71,19 @@ def _guess(word: str, is_scanned: bool) -> Concepts:
     return _split(word) or (_nearest(word) if is_scanned else _NONE) or _head(word)
 
 
-def _split(word: str) -> Concepts:
-    """A compound, or words that OCR ran together, when every part is known."""
-    known = _lexicon().concepts
-    for cut in range(len(word) - 2, 1, -1):
+@lru_cache(maxsize=1024)
+def _split(word: str) -> Concepts | None:
+    """A compound, words that OCR ran together, or the "Rechnungs" of "Rechnungs-Nr.", when every part is known."""
+    if not word:
+        return _NONE
+    for cut in range(len(word), 1, -1):
         first = word[:cut]
         if not _is_part(first):
             continue
         for link in _LINKS if cut > 3 else ("",):
-            rest = word[cut + len(link) :]
-            if word.startswith(link, cut) and (others := known.get(rest, _NONE) if _is_part(rest) else _split(rest)):
-                return known.get(first, _NONE) | others
-    return _NONE
+            if word.startswith(link, cut) and (others := _split(word[cut + len(link) :])) is not None:
+                return _lexicon().concepts.get(first, _NONE) | others
+    return None
 
 
 def _is_part(part: str) -> bool:

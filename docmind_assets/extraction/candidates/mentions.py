@@ -91,11 +91,17 @@ def find_labels(sheet: Sheet, cell: Cell, span: Span, kind: Kind) -> list[Label]
         return [inline] if inline else []
     row = _inline_label(cell, cell.text[: spans[0].start], "", kind) if start else None
     left = row._replace(place="row") if row else left_label(sheet, cell, kind, has_passed_value=start > 0)
-    above = label_above(sheet, cell, span, kind)
+    # A lone amount with a label of its own is no part of the table above it.
+    is_summary = kind == "money" and left and left.place == "left" and not has_amount_to_the_right(sheet, cell, span)
+    above = None if is_summary else label_above(sheet, cell, span, kind)
     is_heading_nearer = above and above.place == "above" and left and left.place == "row" and kind == "date"
     labels = [label for label in ((above, left) if is_heading_nearer else (left, above)) if label]
     trailing = inline or (None if labels else _label_after(sheet, cell, span, kind))
     return [*labels, trailing] if trailing else labels
+
+
+def has_amount_to_the_right(sheet: Sheet, cell: Cell, span: Span) -> bool:
+    return any(found.start > span.start for found in cell.amounts) or any(one.amounts for one in sheet.beside(cell)[1])
 
 
 def left_label(sheet: Sheet, cell: Cell, kind: Kind, *, has_passed_value: bool = False) -> Label | None:

@@ -6,7 +6,14 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from docmind_assets.extraction.candidates.labels import concepts_of, role_of
-from docmind_assets.extraction.candidates.mentions import Label, Mention, label_above, left_label, page_traits
+from docmind_assets.extraction.candidates.mentions import (
+    Label,
+    Mention,
+    has_amount_to_the_right,
+    label_above,
+    left_label,
+    page_traits,
+)
 from docmind_assets.extraction.candidates.sheets import Cell, Sheet
 
 _CODE = re.compile(r"(?<![^\W_])(?=[^\W\d]*+[\w./-]{0,24}?\d)[^\W_]++(?:[./_-]{1,2}[^\W_]++)*+")
@@ -47,7 +54,7 @@ def find_reference_mentions(sheets: list[Sheet]) -> list[ReferenceMention]:
 
 def _in_cell(sheet: Sheet, cell: Cell) -> Iterator[ReferenceMention]:
     label_start = 0
-    for code in _codes(cell):
+    for code in _codes(sheet, cell):
         label = _find_label(sheet, cell, code, label_start)
         if label and label.role != "other":
             value = cell.text[code.start : code.end]
@@ -57,7 +64,7 @@ def _in_cell(sheet: Sheet, cell: Cell) -> Iterator[ReferenceMention]:
         label_start = code.end
 
 
-def _codes(cell: Cell) -> Iterator[Code]:
+def _codes(sheet: Sheet, cell: Cell) -> Iterator[Code]:
     text, position = cell.text, 0
     while match := _CODE.search(text, position):
         start, position = match.span()
@@ -67,12 +74,20 @@ def _codes(cell: Cell) -> Iterator[Code]:
             start = glued.end()
         elif mask := _MASK.search(text, max(0, start - _LONGEST), start):
             start = mask.start()
-        elif (prefix := _PREFIX.search(text, max(0, start - 7), start)) and not concepts_of(prefix[0]):
+        elif (prefix := _PREFIX.search(text, max(0, start - 7), start)) and not _is_label(sheet, cell, prefix):
             start = prefix.start()
         while (group := _NEXT_GROUP.match(text, position)) and not _is_dated(cell, group.start(), group.end()):
             position = group.end()
         if position - start <= _LONGEST:
             yield Code(start, position)
+
+
+def _is_label(sheet: Sheet, cell: Cell, prefix: re.Match[str]) -> bool:
+    """Alone, the "INV" of "INV 4711" labels the number; after another label it is part of it."""
+    concepts = concepts_of(prefix[0])
+    if "number" in concepts or not concepts:
+        return bool(concepts)
+    return prefix.start() == 0 and _outer_label(sheet, cell, Code(*prefix.span())) is None
 
 
 def _is_dated(cell: Cell, start: int, end: int) -> bool:
@@ -91,6 +106,10 @@ def _find_label(sheet: Sheet, cell: Cell, code: Code, label_start: int) -> Label
         return Label(role, "inline" if is_adjacent and before.count(" ") < 7 else "prose", cell)
     if label_start or _LETTERS.search(before) or cell.text.count(" ", code.end) > 4:
         return None
+    return _outer_label(sheet, cell, code)
+
+
+def _outer_label(sheet: Sheet, cell: Cell, code: Code) -> Label | None:
     nearest = next((other for other in sheet.beside(cell)[0] if len(other.text) > 1), None)
     left = left_label(sheet, cell, "reference") if nearest and not nearest.has_digit else None
     if left and left.role == "number":
@@ -117,6 +136,8 @@ def _shape_traits(mention: ReferenceMention) -> Iterator[str]:
         yield "is_date"
     if len(value) == 4 and "1990" <= value <= "2059":
         yield "is_year"
+    if has_amount_to_the_right(mention.sheet, cell, mention.found):
+        yield "with_amount"
     if any(map(str.islower, value)):
         yield "lower_case"
     if _LETTERS.match(cell.text, mention.end + 1):

@@ -3,12 +3,8 @@
 from docmind_assets.extraction.candidates.reading import Reading
 from docmind_assets.extraction.families.breakdown import add_net_and_tax
 from docmind_assets.extraction.families.common import is_printed_as_credit, make_negative, ranked_amount
-from docmind_assets.extraction.families.payment import (
-    cited_invoices,
-    due_date_from_terms,
-    due_date_without_year,
-    is_marked_paid,
-)
+from docmind_assets.extraction.families.due_dates import implied_due_date
+from docmind_assets.extraction.families.payment import cited_invoices, is_marked_paid
 from docmind_assets.model.results import Extraction
 
 
@@ -19,9 +15,8 @@ def refine(reading: Reading, extraction: Extraction) -> None:
     is_negative = "amount" in fields and fields["amount"].value.startswith("-")
     if subtype == "credit_note" or is_negative or (printed and is_printed_as_credit(printed)):
         make_negative(extraction, "amount", "net_amount", "tax_amount")
-    elif "due_date" not in fields and (issued := fields.get("issue_date")):
-        if due := due_date_without_year(reading, issued) or due_date_from_terms(reading, issued):
-            fields["due_date"] = due
+    elif "due_date" not in fields and (due := implied_due_date(reading, fields.get("issue_date"))):
+        fields["due_date"] = due
     if subtype in ("credit_note", "reminder"):
         own = fields.get("reference_number") if subtype == "credit_note" else None
         extraction.cited_references = [cited for cited in cited_invoices(reading) if not own or cited != own.value]

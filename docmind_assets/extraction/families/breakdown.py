@@ -46,25 +46,26 @@ def _taxes(mentions: list[AmountMention], total: Decimal) -> Iterator[_Tax]:
         one for one in mentions if _has_role(one, ("tax", "tax_due")) and magnitude(one) <= total * _HIGHEST_TAX_SHARE
     ]
     lines = [line for line in lines if not _has_role(line, ("net", "gross"))]  # other columns of a row "VAT 7%"
-    lines = sorted(lines[-_MOST_TAX_LINES:], key=lambda line: not line.found.value)
     for size in range(1, _MOST_RATES + 1):
-        for group in combinations(lines, size):
+        for group in combinations(lines[-_MOST_TAX_LINES:], size):
             yield _Tax(sum(map(magnitude, group), Decimal(0)), group[0])
 
 
 def _adding_up(mentions: list[AmountMention], taxes: list[_Tax], total: Decimal) -> dict[str, FieldValue]:
-    """The rest of the total is printed, as one figure or as a net for each rate."""
+    """The rest of the total is printed: as a net, as a net for each rate, or under any label."""
     nets = [mention for mention in mentions if _has_role(mention, _NET_ROLES)]
-    printed = {magnitude(mention): mention for mention in (*mentions, *reversed(nets))}
-    for pair in combinations(nets[-_MOST_TAX_LINES:], 2):
-        printed.setdefault(sum(map(magnitude, pair), Decimal(0)), pair[0])
-    fitting = [tax for tax in taxes if total - tax.value in printed]
-    if not fitting or (
-        not fitting[0].value and any(tax.value for tax in taxes) and len({tax.value for tax in fitting}) == 1
+    pairs = combinations([net for net in nets if _has_role(net, ("net",))][-_MOST_TAX_LINES:], 2)
+    options = [tax for tax in taxes if tax.value] or taxes
+    for printed in (
+        {magnitude(net): net for net in nets},
+        {magnitude(first) + magnitude(second): first for first, second in pairs},
+        {magnitude(mention): mention for mention in mentions},
     ):
-        return {}
-    tax = max(fitting, key=lambda tax: (tax.value > 0, printed[total - tax.value] in nets))
-    return _values(total - tax.value, printed[total - tax.value], tax, _ADDS_UP)
+        if tax := max(
+            (tax for tax in options if total - tax.value in printed), key=lambda tax: tax.value, default=None
+        ):
+            return _values(total - tax.value, printed[total - tax.value], tax, _ADDS_UP)
+    return {}
 
 
 def _at_rate(mentions: list[AmountMention], taxes: list[_Tax], total: Decimal) -> dict[str, FieldValue]:

@@ -1,67 +1,9 @@
-"""What a bill says about its payment: its terms, whether it is settled, and the invoices that it cites."""
+"""Whether a bill says that it is settled, and which invoices a document cites."""
 
-import re
-from collections.abc import Iterator
-from datetime import date, timedelta
-from typing import NamedTuple
-
-from docmind_assets.extraction.candidates.labels import Concepts
-from docmind_assets.extraction.candidates.mentions import find_labels
 from docmind_assets.extraction.candidates.reading import Reading
 from docmind_assets.extraction.candidates.sheets import Cell, Sheet
-from docmind_assets.model.values import Evidence, FieldValue
-from docmind_assets.text.dates import find_days_ahead
-from docmind_assets.text.periods import find_periods
 
-_NET_DAYS = re.compile(r"\b(?:net|netto|n/)[ -]?(\d{1,3})(?![\w%/]|[.,]\d| ?[%€$£])")
-_USUAL_NET_DAYS = frozenset({5, 7, 8, 10, 14, 15, 20, 21, 25, 28, 30, 45, 60, 75, 90, 120})
-_CLAUSE_END = re.compile(r"[,;] |\. (?=[^\W\d])| o(?:de)?r ")
-_OF_PAYMENT = frozenset({"pay", "due", "terms", "net", "debit", "paid"})
-_OF_SOMETHING_ELSE = frozenset({"early_discount", "discount", "surcharge", "credit", "dispute", "previous", "overdue"})
-_DAYS_IN = {"day": 1, "week": 7}
-_LONGEST_TERM = 180
-_PLAIN_TERMS, _MONTH_END_TERMS = 0.97, 0.6  # firms count "30 days end of month" in different ways
-_YEAR_ASSUMED = 0.95
-_PAGES_WITH_TERMS = 3  # the general conditions that follow speak of other periods
 _INVOICE_ROLES = ("invoice_number", "invoice", "original_invoice")
-
-
-class _Term(NamedTuple):
-    days: int
-    confidence: float
-    evidence: Evidence
-
-
-def due_date_without_year(reading: Reading, issued: FieldValue) -> FieldValue | None:
-    """From "Amount due Jan 9" or "zahlbar bis 14.02."."""
-    earliest = date.fromisoformat(issued.value)
-    for sheet in reading.sheets[:1]:
-        for cell in (cell for cell in sheet.cells if cell.has_digit and not cell.dates):
-            for found in find_days_ahead(cell.text, earliest):
-                labels = find_labels(sheet, cell, found, "date")
-                if labels and labels[0].role == "due_date" and (found.value - earliest).days <= _LONGEST_TERM:
-                    confidence = round(issued.confidence * _YEAR_ASSUMED, 3)
-                    evidence = sheet.evidence(cell, found.start, found.end)
-                    return FieldValue(value=found.value.isoformat(), confidence=confidence, evidence=evidence)
-    return None
-
-
-def due_date_from_terms(reading: Reading, issued: FieldValue) -> FieldValue | None:
-    """From "net 30" or "zahlbar innerhalb von 14 Tagen"."""
-    terms = (term for sheet in reading.sheets[:_PAGES_WITH_TERMS] for term in _terms(sheet))
-    term = next(terms, None)
-    if term is None:
-        return None
-
-    def due(day: str) -> str:
-        return (date.fromisoformat(day) + timedelta(days=term.days)).isoformat()
-
-    return FieldValue(
-        value=due(issued.value),
-        confidence=round(issued.confidence * term.confidence, 3),
-        evidence=term.evidence,
-        by_day_order={order: due(day) for order, day in issued.by_day_order.items()} if issued.by_day_order else None,
-    )
 
 
 def is_marked_paid(reading: Reading) -> bool:
@@ -72,7 +14,7 @@ def is_marked_paid(reading: Reading) -> bool:
         return False
     if balances and roles & {"paid", "card", "cash", "payment"}:
         return not balances[-1]
-    return any(_says_paid(sheet, cell) for sheet in reading.sheets[:_PAGES_WITH_TERMS] for cell in sheet.cells)
+    return any(_says_paid(sheet, cell) for sheet in reading.sheets[:2] for cell in sheet.cells)
 
 
 def cited_invoices(reading: Reading) -> list[str]:
@@ -91,44 +33,3 @@ def _says_paid(sheet: Sheet, cell: Cell) -> bool:
 def _heads_a_column(sheet: Sheet, cell: Cell) -> bool:
     below = sheet.below(cell, cell.line.box[0], cell.line.box[2])
     return below is not None and bool(below.amounts) and sum(map(len, sheet.beside(cell))) > 1
-
-
-def _terms(sheet: Sheet) -> Iterator[_Term]:
-    for cell in sheet.cells:
-        if not cell.has_digit and cell.concepts().isdisjoint(_OF_PAYMENT):
-            continue
-        for start, end, days in _spans_of_days(cell):
-            concepts = _clause_concepts(sheet, cell, start, end)
-            if days <= _LONGEST_TERM and concepts & _OF_PAYMENT and not concepts & _OF_SOMETHING_ELSE:
-                evidence = sheet.evidence(cell, start, end)
-                yield _Term(days, _MONTH_END_TERMS if "end_of_month" in concepts else _PLAIN_TERMS, evidence)
-
-
-def _spans_of_days(cell: Cell) -> Iterator[tuple[int, int, int]]:
-    lowered = cell.text.lower()
-    if len(lowered) != len(cell.text) or not cell.concepts() & {"net", "days"}:
-        return
-    for match in _NET_DAYS.finditer(lowered):
-        if int(match[1]) in _USUAL_NET_DAYS:
-            yield match.start(), match.end(), int(match[1])
-    for start, end, period in find_periods(lowered, 0, len(lowered)):
-        if period.unit in _DAYS_IN:
-            yield start, end, period.count * _DAYS_IN[period.unit]
-
-
-def _clause_concepts(sheet: Sheet, cell: Cell, start: int, end: int) -> Concepts:
-    """Those of the clause around the span and, if it says nothing of payment, of what leads up to it."""
-    if _NET_DAYS.fullmatch(cell.text[start:end].lower()):
-        return frozenset({"net"}) | (cell.concepts(end) & {"end_of_month"})
-    first = max((match.end() for match in _CLAUSE_END.finditer(cell.text, 0, start)), default=0)
-    last = _CLAUSE_END.search(cell.text, end)
-    concepts = cell.concepts(first, last.start() if last else None)
-    if concepts & _OF_PAYMENT or first:
-        return concepts
-    left, right = sheet.beside(cell)
-    if any(other.amounts for other in right):  # an item, such as "3 days" of work
-        return frozenset()
-    leads = (*left[:1], sheet.above(cell, cell.line.box[0], cell.line.box[2]))
-    return concepts.union(
-        *(lead.concepts() for lead in leads if lead and not lead.amounts and not lead.dates and lead.text[-1] != ".")
-    )

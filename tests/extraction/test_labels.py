@@ -1,0 +1,54 @@
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from docmind_assets.extraction.candidates import labels
+from docmind_assets.extraction.candidates.labels import concepts_of, role_of
+from docmind_assets.model.registry import FIELD_KINDS, REGISTRY, label_hints
+
+FOLDER = Path(labels.__file__).parent
+ROLES = tomllib.loads((FOLDER / "roles.toml").read_text(encoding="utf-8"))
+
+
+@pytest.mark.parametrize(
+    ("kind", "role", "spellings"),
+    [
+        ("date", "invoice_date", "Invoice date|Rechnungsdatum|Re.-Datum|Date de facture|Factuurdatum|Data fattura"),
+        ("date", "due_date", "Please pay by|Fälligkeitsdatum|Faellig am|Zahlbar bis|Échéance|Vervaldatum|Vencimiento"),
+        ("date", "other", "Date of birth|Geburtsdatum|Einbaudatum|Previous reading"),
+        ("money", "gross", "Total incl. 20% VAT|Summe inkl. MwSt.|Total TTC|Bruttobetrag"),
+        ("money", "net", "Total excl. GST|Nettosumme|Total HT|Base imponible"),
+        ("money", "tax", "Total VAT|GST included in total|enthaltene MwSt.|Umsatzsteuerbetrag"),
+        ("money", "other", "Sum insured|Versicherungssumme|Minimum payment due"),
+        ("reference", "invoice_number", "Invoice #|Rechnungs-Nr.|Rg.Nr.|N° de facture|Factuurnummer"),
+        ("reference", "other", "VAT No.|Zählpunktnummer|Ihr Zeichen"),
+    ],
+)
+def test_roles(kind, role, spellings):
+    assert {text: role_of(concepts_of(text), kind) for text in spellings.split("|")} == dict.fromkeys(
+        spellings.split("|"), role
+    )
+
+
+@pytest.mark.parametrize("text", ["T0TAL", "Tota1", "Totai", "TOTALRM"])
+def test_scanned_labels_may_be_misread(text):
+    assert role_of(concepts_of(text, True), "money") == "total"
+
+
+def test_printed_labels_must_be_exact():
+    assert role_of(concepts_of("Tonal"), "money") is None
+
+
+def test_rules_use_only_known_concepts():
+    known = {concept for path in FOLDER.glob("vocabulary/*.toml") for concept in tomllib.loads(path.read_text("utf-8"))}
+    used = {word.strip() for rows in ROLES.values() for _, needs in rows for word in needs.replace("+", ",").split(",")}
+    assert used - known == {"qualified"}
+
+
+@pytest.mark.parametrize("subtype", [None, "credit_note", "reminder"])
+def test_label_hints_name_roles_of_their_fields_kind(subtype):
+    for document_type, definition in REGISTRY.items():
+        assert definition.label_hints.keys() <= set(definition.relevant_fields)
+        for field, hints in label_hints(document_type, subtype).items():
+            assert set(hints) <= {role for role, _ in ROLES[FIELD_KINDS[field]]}
