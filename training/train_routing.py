@@ -1,28 +1,140 @@
-"""Fits the routing weights. The phrases come from the cue lists; documents only weight whole lists.
+"""Fits the routing weights: `python -m training.train_routing CORPUS`.
 
-Run `python -m training.train_routing CORPUS`.
+The phrases come from the cue lists alone. Generated documents and the corpus's tuning half weight whole lists.
 """
 
+import json
+import math
+from collections.abc import Iterator
+from importlib.resources import files
+from pathlib import Path
+from random import Random
+from typing import Any, NamedTuple
+
+import click
 import numpy as np
 from numpy.typing import NDArray
+from scipy.optimize import minimize
+from scipy.special import softmax
 
+from docmind_assets.extraction.routing import WEIGHTS_FILE, Weights
+from docmind_assets.extraction.routing_features import Observations, observe
+from docmind_assets.extraction.routing_subtypes import UNBILLED_SUBTYPES
+from docmind_assets.model.pages import ParsedDocument
 from docmind_assets.model.registry import REGISTRY
+from docmind_assets.parsing.parse import parse
+from resources.ocr.local import local_ocr
+from training.corpus_split import read_labels
+from training.generator import generate
+
+Matrix = NDArray[np.float64]
 
 TYPES = list(REGISTRY)
-# What a person would expect before seeing any document. Fitting pulls the weights away only as far as the data insist.
+# What one would expect before seeing any document. Fitting moves the weights only as far as the examples insist.
 OWN_TYPE_PRIOR = {"title": 4.0, "strong": 2.2, "weak": 1.0}
-SHAPE_PRIOR = {
-    "always": {"generic_letter": 1.5},
-    "narrow": {"receipt": 2.5},
-    "no_amounts": {"generic_letter": 1.5, "contract": 1.0, "invoice": -1.0, "receipt": -1.0, "utility_bill": -1.0},
-    "amounts": {"generic_letter": -2.0, "contract": -1.0},
-    "prose": {"contract": 1.0, "generic_letter": 1.0, "receipt": -1.0},
-    "length": {"generic_letter": -1.0, "receipt": -1.0},
-    "time_of_day": {"receipt": 1.5},
+OTHER_PRIORS = {
+    # These types are often invoices as well, so an invoice's phrases hardly speak against them.
+    "invoice.title": {"utility_bill": 2.5, "receipt": 1.5, "insurance_document": 1.0},
+    "invoice.strong": {"utility_bill": 1.5},
+    "invoice.weak": {"utility_bill": 0.5},
+    "shape.always": {"generic_letter": 1.5, "utility_bill": -1.5},
+    "shape.narrow": {"receipt": 2.5},
+    "shape.no_amounts": {
+        "generic_letter": 1.5,
+        "contract": 1.0,
+        "invoice": -1.0,
+        "receipt": -1.0,
+        "utility_bill": -1.0,
+    },
+    "shape.amounts": {"generic_letter": -2.0, "contract": -1.0},
+    "shape.prose": {"contract": 1.0, "generic_letter": 1.0, "receipt": -1.0},
+    "shape.length": {"generic_letter": -1.0, "receipt": -1.0},
+    "shape.time_of_day": {"receipt": 1.5},
 }
-FEATURES = [f"{name}.{grade}" for name in TYPES for grade in OWN_TYPE_PRIOR] + [f"shape.{name}" for name in SHAPE_PRIOR]
+FEATURES = list(dict.fromkeys([*(f"{name}.{grade}" for name in TYPES for grade in OWN_TYPE_PRIOR), *OTHER_PRIORS]))
+
+PULL_TO_PRIOR = 2.0
+GENERATED_COUNT = 2000
+GENERATED_WEIGHT = 0.25
+WORN_COPIES = 6
 
 
-def prior_weights() -> NDArray[np.float64]:
-    own = [[weight * (name == other) for other in TYPES] for name in TYPES for weight in OWN_TYPE_PRIOR.values()]
-    return np.array(own + [[prior.get(name, 0) for name in TYPES] for prior in SHAPE_PRIOR.values()])
+class Example(NamedTuple):
+    seen: Observations
+    document_type: str
+    weight: float
+
+
+def prior_weights() -> Matrix:
+    own = {f"{name}.{grade}": {name: weight} for name in TYPES for grade, weight in OWN_TYPE_PRIOR.items()}
+    priors = [own.get(feature, {}) | OTHER_PRIORS.get(feature, {}) for feature in FEATURES]
+    return np.array([[prior.get(name, 0.0) for name in TYPES] for prior in priors])
+
+
+def fit(examples: list[Example]) -> Weights:
+    """Logistic regression, penalised by its distance from the prior."""
+    rng = Random(0)
+    rows = [(row, example) for example in examples for row in _with_worn_copies(example.seen, rng)]
+    inputs = np.array([[row.get(name, 0) for name in FEATURES] for row, _ in rows], dtype=np.float64)
+    truth = np.array([[name == example.document_type for name in TYPES] for _, example in rows])
+    shares = np.array([example.weight / (WORN_COPIES + 1) for _, example in rows])
+    prior = prior_weights()
+
+    def loss_and_gradient(flat: Matrix) -> tuple[float, Matrix]:
+        shift = flat.reshape(prior.shape)
+        chances = softmax(inputs @ (prior + shift), axis=1)
+        loss = -shares @ np.log(chances[truth]) + PULL_TO_PRIOR / 2 * flat @ flat
+        return loss, (inputs.T @ ((chances - truth) * shares[:, None]) + PULL_TO_PRIOR * shift).ravel()
+
+    shift = minimize(loss_and_gradient, np.zeros(prior.size), jac=True, method="L-BFGS-B").x
+    return dict(zip(FEATURES, (prior + shift.reshape(prior.shape)).round(2).tolist(), strict=True))
+
+
+def _with_worn_copies(seen: Observations, rng: Random) -> Iterator[dict[str, float]]:
+    """Unseen documents use fewer of our phrases than these do, and mention more that belong to other types."""
+    yield seen.features
+    for _ in range(WORN_COPIES):
+        kept = rng.uniform(0.5, 1)
+        row = {name: value for name, value in seen.features.items() if ".title" not in name or rng.random() < kept}
+        for label in (name for name in FEATURES if name.endswith((".strong", ".weak"))):
+            stray = rng.random() < (0.3 if label.endswith(".weak") else 0.04)
+            row[label] = math.log1p(sum(rng.random() < kept for _ in seen.phrases.get(label, ())) + stray)
+        yield row
+
+
+def generated_examples(count: int) -> Iterator[Example]:
+    for document in map(generate, range(count)):
+        # Only its title tells a quote from an invoice, and a rule sees to that.
+        if document.label["subtype"] not in UNBILLED_SUBTYPES:
+            yield Example(observe(_parse(document.data)), document.label["document_type"], GENERATED_WEIGHT)
+
+
+def corpus_examples(corpus: Path, cache: Path | None) -> Iterator[Example]:
+    for label in read_labels(corpus / "labels.jsonl", "tuning"):
+        parsed = _read_document(corpus, cache, label)
+        yield Example(observe(parsed), label["document_type"], 2 if label["set"] == "mixed" else 1)
+
+
+def _read_document(corpus: Path, cache: Path | None, label: dict[str, Any]) -> ParsedDocument:
+    if cache:
+        return ParsedDocument.model_validate_json((cache / f"{label['file']}.json").read_bytes())
+    return _parse((corpus / "documents" / label["file"]).read_bytes())
+
+
+def _parse(data: bytes) -> ParsedDocument:
+    document = parse(data, passwords=[], readings={}, ocr=local_ocr()).document
+    assert document is not None  # an engine was given, so no page is left unread
+    return document
+
+
+@click.command()
+@click.argument("corpus", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.option("--parsed", type=click.Path(exists=True, path_type=Path), help="Parsed documents as JSON, to spare OCR.")
+def main(corpus: Path, parsed: Path | None) -> None:
+    weights = fit([*generated_examples(GENERATED_COUNT), *corpus_examples(corpus, parsed)])
+    rows = ",\n".join(f"  {json.dumps(name)}: {json.dumps(row)}" for name, row in weights.items())
+    Path(str(files("docmind_assets.extraction") / WEIGHTS_FILE)).write_text(f"{{\n{rows}\n}}\n", encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()

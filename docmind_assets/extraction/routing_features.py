@@ -22,7 +22,11 @@ class Observations:
     words: list[str]
     titles: list[Title]
     phrases: dict[str, list[str]]  # by the label of their cue list
+    amount_count: int
     features: dict[str, float]
+
+    def has_sign(self, name: str) -> bool:
+        return f"sign.{name}" in self.phrases
 
 
 def opening_lines(parsed: ParsedDocument) -> list[str]:
@@ -49,12 +53,12 @@ def observe(parsed: ParsedDocument) -> Observations:
     features = {label: math.log1p(len(found)) for label, found in phrases.items()}
     for title in reversed(titles):
         features[f"{title.kind.document_type}.title"] = title.strength
-    return Observations(words, titles, dict(phrases), features | _shape(parsed, lines, text))
-
-
-def _shape(parsed: ParsedDocument, lines: list[str], text: str) -> dict[str, float]:
-    page = first_page(parsed)
     amounts = len(_CENTS.findall(text))
+    return Observations(words, titles, dict(phrases), amounts, features | _shape(parsed, lines, text, amounts))
+
+
+def _shape(parsed: ParsedDocument, lines: list[str], text: str, amounts: int) -> dict[str, float]:
+    page = first_page(parsed)
     prose = sum(len(line) for line in lines if line.count(" ") >= _PROSE_LINE_WORDS)
     return {
         "shape.always": 1,

@@ -1,10 +1,11 @@
 """Tells a credit note from an invoice, and a quote or a covering mail from what it talks about."""
 
-from docmind_assets.extraction.routing_cues import Kind
+from docmind_assets.extraction.routing_cues import Kind, load_cues
 from docmind_assets.extraction.routing_features import Observations
-from docmind_assets.extraction.routing_titles import Title
+from docmind_assets.extraction.routing_titles import CLEAR_TITLE, Title
 from docmind_assets.model.pages import ParsedDocument
 from docmind_assets.model.registry import DocumentType
+from docmind_assets.text.phrase_index import fold_words
 
 # They list prices as an invoice does but ask for no payment, so they are filed as letters and never booked.
 UNBILLED_SUBTYPES = frozenset({"quote", "order_confirmation", "purchase_order", "delivery_note", "proforma"})
@@ -16,55 +17,70 @@ _SIGNED_SUBTYPES: dict[DocumentType, tuple[str, ...]] = {
     "receipt": ("payment_receipt",),
     "contract": ("nda",),
 }
-_LEAST_TITLE_STRENGTH = 0.4
-_MOST_WORDS_OF_A_COVERING_MAIL = 350
-_DOCUMENT_SUFFIXES = (".pdf", ".xml", ".docx", ".odt", ".tif", ".tiff", ".jpg", ".jpeg", ".png", ".heic", ".webp")
-_PICTURE_SUFFIXES = _DOCUMENT_SUFFIXES[-5:]
+_LARGE_TITLE = 0.8
+_MOST_WORDS_OF_A_NOTE = 350
+_MOST_AMOUNTS_OF_A_NOTE = 2
+_PICTURE_SUFFIXES = (".jpg", ".jpeg", ".png", ".heic", ".webp", ".gif")
 
 
 def is_covering_mail(parsed: ParsedDocument, seen: Observations) -> bool:
     """The attachment is a document of its own, so booking the mail as well would count it twice."""
-    names = [name.casefold() for name in parsed.mail.attachment_names] if parsed.mail else []
-    documents = [name for name in names if name.endswith(_DOCUMENT_SUFFIXES)]
-    if not documents or len(seen.words) > _MOST_WORDS_OF_A_COVERING_MAIL:
-        return False
-    has_only_pictures = all(name.endswith(_PICTURE_SUFFIXES) for name in documents)
-    is_itemised = seen.features["shape.amounts"] > 0.4
-    return "sign.covering_mail" in seen.phrases or not (has_only_pictures or is_itemised)
+    is_note = len(seen.words) <= _MOST_WORDS_OF_A_NOTE and seen.amount_count <= _MOST_AMOUNTS_OF_A_NOTE
+    for name in parsed.mail.attachment_names if parsed.mail else ():
+        words = fold_words(name)
+        labels = {hit.label for hit in load_cues().phrases.find(words)}
+        if "sign.small_print" in labels:
+            continue
+        if name.casefold().endswith(_PICTURE_SUFFIXES):
+            if is_note and seen.has_sign("covering_mail"):
+                return True
+        elif is_note or "sign.invoice" in labels or any(_is_number(word) and word in seen.words for word in words):
+            return True
+    return False
 
 
-def overruling_title(document_type: DocumentType, seen: Observations) -> Title | None:
-    """The heading that makes a quote, a reminder or a payment receipt of what reads like a bill or a letter."""
-    if document_type not in (*_BILLS, "generic_letter") or not seen.titles:
+def overruling_title(likeliest: DocumentType, seen: Observations) -> Title | None:
+    """The heading that makes a quote, a reminder or a payment receipt of what reads like something else."""
+    if not seen.titles or seen.titles[0].strength < CLEAR_TITLE or _is_till_slip(likeliest, seen):
         return None
     title = seen.titles[0]
-    if title.strength < _LEAST_TITLE_STRENGTH:
-        return None
     if title.kind.subtype in UNBILLED_SUBTYPES:
-        rivals = [other for other in seen.titles if other.kind.document_type in _BILLS]
-        return None if rivals and rivals[0].strength >= title.strength else title
-    has_amounts = not seen.features["shape.no_amounts"]
-    return title if has_amounts and title.kind.subtype in ("reminder", "payment_receipt") else None
+        return title if _heads_an_unbilled_paper(title, likeliest, seen) else None
+    is_about_an_invoice = seen.amount_count and seen.has_sign("invoice") and likeliest in (*_BILLS, "generic_letter")
+    return title if is_about_an_invoice and title.kind.subtype in ("reminder", "payment_receipt") else None
 
 
 def find_kind(document_type: DocumentType, seen: Observations) -> Kind:
     """A subtype comes from the strongest title of the type; wording decides only when no title rules it out."""
-    families = ("invoice", document_type) if document_type == "utility_bill" else (document_type,)
-    title = next((title for title in seen.titles if title.kind.document_type in families), None)
-    is_titled = title is not None and title.strength >= _LEAST_TITLE_STRENGTH
-    if title and is_titled and title.kind.subtype:
-        return Kind(document_type, title.kind.subtype)
-    if document_type == "invoice" and "sign.proforma" in seen.phrases:
+    if document_type == "invoice" and seen.has_sign("proforma"):
         return Kind("generic_letter", "proforma")
-    if is_titled and document_type == "invoice" and "generic_letter.strong" not in seen.phrases:
-        return Kind(document_type, None)
-    signed = (subtype for subtype in _SIGNED_SUBTYPES.get(document_type, ()) if f"sign.{subtype}" in seen.phrases)
-    subtype = next(signed, None)
-    # A shop thanks for a payment too; only a receipt that names an invoice stands for spending booked already.
-    if subtype == "payment_receipt" and not _names_invoice(seen):
+    families = ("invoice", document_type) if document_type == "utility_bill" else (document_type,)
+    titles = [title for title in seen.titles if title.kind.document_type in families and title.strength >= CLEAR_TITLE]
+    if titles and titles[0].kind.subtype:
+        subtype: str | None = titles[0].kind.subtype
+    elif titles and document_type == "invoice" and "generic_letter.strong" not in seen.phrases:
+        subtype = None
+    else:
+        subtype = next(filter(seen.has_sign, _SIGNED_SUBTYPES.get(document_type, ())), None)
+    # A shop thanks for a payment too; only a confirmation that names an invoice stands for spending booked already.
+    if subtype == "payment_receipt" and (_is_till_slip(document_type, seen) or not seen.has_sign("invoice")):
         subtype = None
     return Kind(document_type, subtype)
 
 
-def _names_invoice(seen: Observations) -> bool:
-    return not {"invoice", "rechnung", "facture", "factuur", "factura", "fattura"}.isdisjoint(seen.words)
+def _heads_an_unbilled_paper(title: Title, likeliest: DocumentType, seen: Observations) -> bool:
+    """Bills cite orders and delivery notes, so against a bill's own signs only a large heading counts."""
+    rivals = (other for other in seen.titles if other.kind.document_type in _BILLS)
+    if likeliest in ("contract", "insurance_document") or any(other.strength >= title.strength for other in rivals):
+        return False
+    is_contested = seen.has_sign("invoiced") or likeliest in ("utility_bill", "bank_statement", "payslip")
+    return not is_contested or title.kind.subtype == "proforma" or title.strength >= _LARGE_TITLE
+
+
+def _is_till_slip(likeliest: DocumentType, seen: Observations) -> bool:
+    return likeliest == "receipt" and bool(seen.features["shape.narrow"])
+
+
+def _is_number(word: str) -> bool:
+    """Long enough not to be a year or a part of a date."""
+    return len(word) > 4 and not word.isalpha()

@@ -8,6 +8,8 @@ from docmind_assets.extraction.routing_cues import Kind, load_cues
 from docmind_assets.model.pages import Line, Page, ParsedDocument
 from docmind_assets.text.phrase_index import fold_words
 
+CLEAR_TITLE = 0.4  # a weaker one is likely a label or a mention
+
 _MOST_LINES = 60
 _MOST_CHARACTERS = 90
 _MOST_TITLE_WORDS = 5
@@ -54,13 +56,16 @@ def _prominence(page: Page, index: int, size: float) -> float:
     line = page.lines[index]
     largeness = min(max(line.size / size - 1.1, 0) / 0.4, 1)
     prominence = 0.55 + 0.3 * largeness + 0.15 * (line.is_bold or line.text.isupper())
-    if not largeness and _is_label_in_row(line, page.lines[index + 1 : index + 2]):
+    if not largeness and _is_label(line, page.lines[max(index - 2, 0) : index + 3]):
         prominence *= 0.6
     return prominence * (1 if line.box[1] < page.height / 2 or index < 12 else 0.6)
 
 
-def _is_label_in_row(line: Line, following: list[Line]) -> bool:
-    return ":" in line.text or any(other.row == line.row and other.text[-1:].isdigit() for other in following)
+def _is_label(line: Line, neighbours: list[Line]) -> bool:
+    """It introduces a value, or is one of several cells in a row."""
+    row = [other for other in neighbours if other.row == line.row]
+    has_value = any(other.box[0] > line.box[0] and other.text[-1:].isdigit() for other in row)
+    return ":" in line.text or has_value or len(row) > 2
 
 
 @lru_cache(maxsize=4096)  # labels and letterheads recur from one document to the next

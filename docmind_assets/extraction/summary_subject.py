@@ -4,7 +4,7 @@ import re
 from string import capwords
 
 from docmind_assets.extraction.routing_cues import load_cues
-from docmind_assets.extraction.routing_titles import body_size, find_titles, first_page
+from docmind_assets.extraction.routing_titles import CLEAR_TITLE, body_size, find_titles, first_page
 from docmind_assets.model.pages import Page, ParsedDocument
 from docmind_assets.model.results import Routing
 from docmind_assets.text.phrase_index import fold_words
@@ -14,7 +14,6 @@ _SHORT_WORD = re.compile(r"(?<= )(?:And|Of|For|The|To|On|In|Und|Für|Zum|Zur|Üb
 _ABBREVIATION = re.compile(r"\b(?:Nda|Vat|Llc|Gmbh|Ii|Iii|[A-Z][a-z]*-?\d\S*)(?!\w)")
 _TRAILING_NUMBER = re.compile(r"\s*(?:\b(?:no|nr|number|nummer)\b|n°|#).*", re.I)
 _HEADED_TYPES = ("contract", "tax_document", "insurance_document", "utility_bill")
-_LEAST_TITLE_STRENGTH = 0.4
 _LINES_ABOVE_THE_BODY = 50
 _LONGEST_SUBJECT = 100
 
@@ -30,7 +29,7 @@ def find_subject(parsed: ParsedDocument, routing: Routing) -> str | None:
 
 def _own_heading(parsed: ParsedDocument, routing: Routing) -> str | None:
     for title in find_titles(parsed):
-        if title.kind.document_type == routing.document_type and title.strength >= _LEAST_TITLE_STRENGTH:
+        if title.kind.document_type == routing.document_type and title.strength >= CLEAR_TITLE:
             return _tidy(_TRAILING_NUMBER.sub("", title.text).rstrip("-"))
     return None
 

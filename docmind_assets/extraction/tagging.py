@@ -18,12 +18,12 @@ from docmind_assets.settings import TagRule
 from docmind_assets.text.phrase_index import PhraseIndex, fold_words, split_phrases
 
 _NOT_PART_OF_A_TAG = re.compile(r"[^\w+&]+|_+")
-_PLURAL_ENDING = re.compile(r"(?<=\w{3})(?:ies|es|en|s|e|y)$")
+_PLURAL_ENDING = re.compile(r"(?:(?<=\w{3})(?:ies|es|s|y)|(?<=\w{4})en?)$")
 _DIGITS = re.compile(r"\d+")
 _MOST_TOPICS = 3
 _LEAST_CONFIDENCE = 0.55
 _LEAST_SHARE_OF_THE_BEST = 0.5
-_SHORTEST_TAG_WITH_A_TYPO = 7
+_SHORTEST_WORD_WITH_A_TYPO = 7
 # Each sign of a topic removes this share of the doubt that is left.
 _SIGN_WEIGHTS = {"kind": 0.9, "issuer": 0.8, "strong": 0.6, "weak": 0.3}
 # These mention every topic in passing (in rows, deductions or clauses), so only their heading and issuer count.
@@ -109,11 +109,11 @@ def _is_variant(tag: str, other: str) -> bool:
     if _DIGITS.findall(tag) != _DIGITS.findall(other):
         return False
     stem, other_stem = _stem(tag), _stem(other)
-    if stem == other_stem:
+    if stem == other_stem or f"{tag}s" == other or f"{other}s" == tag:
         return True
     # A replaced letter often makes another word ("heating", "hearing"); a dropped or swapped one seldom does.
     is_slip = len(stem) != len(other_stem) or sorted(stem) == sorted(other_stem)
-    is_long = min(len(tag), len(other)) >= _SHORTEST_TAG_WITH_A_TYPO
+    is_long = min(map(len, f"{tag}-{other}".split("-"))) >= _SHORTEST_WORD_WITH_A_TYPO
     return is_long and is_slip and stem[0] == other_stem[0] and OSA.distance(stem, other_stem, score_cutoff=1) <= 1
 
 

@@ -12,15 +12,15 @@ Label = TypeVar("Label")
 _ACCENT = re.compile("[\u0300-\u036f\u00ad]")
 _ONLY_LETTERS_AND_DIGITS = bytes(code if code < 128 and chr(code).isalnum() else ord(" ") for code in range(256))
 _UMLAUTS_SPELLED_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
+_SHORTEST_RUN_TOGETHER = 6
 _STEM_KEY = 4
 
 
 def fold_words(text: str) -> list[str]:
     """The runs of Latin letters and digits, in lower case and without accents."""
-    text = text.casefold()
     if not text.isascii():
         text = _ACCENT.sub("", unicodedata.normalize("NFKD", text))
-    return text.encode("ascii", "replace").translate(_ONLY_LETTERS_AND_DIGITS).decode().split()
+    return text.casefold().encode("ascii", "replace").translate(_ONLY_LETTERS_AND_DIGITS).decode().split()
 
 
 def split_phrases(listing: str) -> list[str]:
@@ -31,7 +31,7 @@ def split_phrases(listing: str) -> list[str]:
 def spellings(phrase: str) -> set[tuple[str, ...]]:
     """A phrase's words, also with umlauts spelled out, and run together as OCR may read them."""
     spaced = {tuple(fold_words(form)) for form in (phrase, phrase.translate(_UMLAUTS_SPELLED_OUT))}
-    return spaced | {("".join(words),) for words in spaced if sum(map(len, words)) > 6}
+    return spaced | {("".join(words),) for words in spaced if sum(map(len, words)) >= _SHORTEST_RUN_TOGETHER}
 
 
 class Hit(NamedTuple, Generic[Label]):
