@@ -66,11 +66,13 @@ class Section:
     """The text under one heading on one page, without running headers and tables of contents.
 
     A section that runs over a page break goes on as another with the same title.
+    A heading that runs into its paragraph stays in the text too; one on a line of its own does not.
     """
 
     title: str
     page: int
     text: str  # paragraphs separated by a newline, in the page's own words and order
+    parent: str = ""  # the heading above this one: "8. Payment" for "8.2 Late Payment"
 
 
 class MailHeaders(BaseModel):

@@ -1,0 +1,46 @@
+"""Limits on one file, set well above real paperwork. Past them a file is refused before the costly work."""
+
+from docmind_assets.errors import UnreadableFileError
+
+MEGABYTE = 1_000_000
+
+MAX_FILE_BYTES = 250 * MEGABYTE
+MAX_PAGES = 5_000
+MAX_PIXELS = 150_000_000
+MAX_TEXT_BYTES = 20 * MEGABYTE
+MAX_UNPACKED_BYTES = 50 * MEGABYTE
+MAX_MAIL_NESTING = 30
+MAX_MAIL_PARTS = 2_000
+
+
+def check_file_size(size: int) -> None:
+    _check(size, MAX_FILE_BYTES, "bytes", "Split it, or scan it at a lower resolution.")
+
+
+def check_pages(count: int) -> None:
+    _check(count, MAX_PAGES, "pages", "Split it into smaller files.")
+
+
+def check_pixels(width: int, height: int) -> None:
+    _check(width * height, MAX_PIXELS, "pixels in one picture", "Scan or save it at a lower resolution.")
+
+
+def check_text_size(size: int) -> None:
+    _check(size, MAX_TEXT_BYTES, "bytes of text", "Split it into smaller files.")
+
+
+def check_unpacked_size(size: int) -> None:
+    _check(size, MAX_UNPACKED_BYTES, "bytes of XML", "Split it, or save it as a PDF.")
+
+
+def check_mail_nesting(depth: int) -> None:
+    _check(depth, MAX_MAIL_NESTING, "levels of mail parts within parts", "Save the innermost mail on its own.")
+
+
+def check_mail_parts(count: int) -> None:
+    _check(count, MAX_MAIL_PARTS, "mail parts", "Save the attachments as files of their own.")
+
+
+def _check(found: int, limit: int, unit: str, remedy: str) -> None:
+    if found > limit:
+        raise UnreadableFileError(f"The file is over the limit of {limit:,} {unit}. {remedy}")

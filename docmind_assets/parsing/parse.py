@@ -1,0 +1,88 @@
+"""Bytes in, a parsed document out. Each format's libraries are imported when a file of that format is met."""
+
+from collections.abc import Sequence
+
+from docmind_assets.model.pages import ParsedDocument
+from docmind_assets.parsing import sniff
+from docmind_assets.parsing.limits import check_file_size
+from docmind_assets.parsing.outcome import Attachment, Content, ParseOutcome
+from docmind_assets.parsing.scans import Scanner
+from docmind_assets.parsing.structure.sections import find_sections
+from resources.ocr.engine import OcrEngine, Reading
+
+__all__ = ["Attachment", "ParseOutcome", "Reading", "parse", "read_page"]
+
+
+def parse(
+    data: bytes, *, passwords: Sequence[str], readings: dict[str, Reading], ocr: OcrEngine | None
+) -> ParseOutcome:
+    """Uses the document's cached `readings`, and adds to them what `ocr` reads.
+
+    With no engine, the outcome names the pages that still need OCR: see `read_page`.
+    """
+    check_file_size(len(data))
+    media_type = sniff.media_type_of(data)
+    scanner = Scanner(readings, ocr)
+    content = _read(data, media_type, passwords, scanner)
+    if scanner.unread_pages:
+        return ParseOutcome(None, unread_pages=sorted(scanner.unread_pages))
+    has_text = any(page.lines for page in content.pages)
+    document = ParsedDocument(
+        media_type=media_type,
+        pages=content.pages,
+        sections=find_sections(content.pages),
+        mail=content.mail,
+        embedded_invoice=content.embedded_invoice,
+        warnings=[*content.warnings, *([] if has_text else ["No text was found in the file."])],
+    )
+    return ParseOutcome(document, list(content.attachments))
+
+
+def read_page(data: bytes, page_number: int, *, passwords: Sequence[str], ocr: OcrEngine) -> dict[str, Reading]:
+    """The readings of one page, so that the pages of a long scan can be shared among processes."""
+    scanner = Scanner({}, ocr)
+    if sniff.media_type_of(data) == sniff.PDF:
+        from docmind_assets.parsing.pdf.pages import scan_pdf_page
+
+        scan_pdf_page(data, page_number, passwords, scanner)
+    else:
+        from docmind_assets.parsing.pictures import scan_picture_page
+
+        scan_picture_page(data, page_number, scanner)
+    return scanner.readings
+
+
+def _read(data: bytes, media_type: str, passwords: Sequence[str], scanner: Scanner) -> Content:
+    match media_type:
+        case sniff.PDF:
+            from docmind_assets.parsing.pdf.pages import read_pdf
+
+            return read_pdf(data, passwords, scanner)
+        case sniff.DOCX:
+            from docmind_assets.parsing.office.docx import read_docx
+
+            return read_docx(data)
+        case sniff.ODT:
+            from docmind_assets.parsing.office.odt import read_odt
+
+            return read_odt(data)
+        case sniff.XML:
+            from docmind_assets.parsing.einvoice.reader import read_xml
+
+            return read_xml(data)
+        case sniff.MAIL:
+            from docmind_assets.parsing.mail import read_mail
+
+            return read_mail(data)
+        case sniff.HTML:
+            from docmind_assets.parsing.html import read_html
+
+            return read_html(data)
+        case sniff.TEXT:
+            from docmind_assets.parsing.plain_text import read_text
+
+            return read_text(data)
+        case _:
+            from docmind_assets.parsing.pictures import read_picture
+
+            return read_picture(data, scanner)

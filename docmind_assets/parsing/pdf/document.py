@@ -1,0 +1,52 @@
+"""Opens a PDF, and reaches the files attached to it."""
+
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+
+import pypdfium2
+import pypdfium2.raw as pdfium
+
+from docmind_assets.errors import UnreadableFileError
+from docmind_assets.parsing.limits import check_pages
+
+# PDFium is not thread-safe, even across documents.
+_PDFIUM_LOCK = threading.RLock()
+_DAMAGED = "The PDF is damaged or was cut short. Download or save it again."
+
+
+@contextmanager
+def open_pdf(data: bytes, passwords: Sequence[str]) -> Iterator[pypdfium2.PdfDocument]:
+    with _PDFIUM_LOCK:
+        try:
+            with closing(_unlock(data, passwords)) as pdf:
+                check_pages(len(pdf))
+                if pdf.get_formtype() != pdfium.FORMTYPE_NONE:
+                    pdf.init_forms()
+                yield pdf
+        except pypdfium2.PdfiumError as error:
+            raise UnreadableFileError(_DAMAGED) from error
+
+
+def attached_xml(pdf: pypdfium2.PdfDocument) -> Iterator[bytes]:
+    for index in range(pdf.count_attachments()):
+        attachment = pdf.get_attachment(index)
+        if attachment.get_name().lower().endswith(".xml"):
+            try:
+                yield bytes(attachment.get_data())
+            except pypdfium2.PdfiumError:
+                continue  # a link to a file that is not embedded
+
+
+def _unlock(data: bytes, passwords: Sequence[str]) -> pypdfium2.PdfDocument:
+    for password in (None, *passwords):
+        try:
+            return pypdfium2.PdfDocument(data, password=password)
+        except pypdfium2.PdfiumError as error:
+            if error.err_code == pdfium.FPDF_ERR_SECURITY:
+                raise UnreadableFileError(
+                    "The PDF is protected by a certificate or rights management. Print it to a new PDF."
+                ) from error
+            if error.err_code != pdfium.FPDF_ERR_PASSWORD:
+                raise
+    raise UnreadableFileError("The PDF needs a password. Add it to the pdf_passwords setting.")

@@ -1,0 +1,131 @@
+"""The lines of a PDF page's text layer. Every digital page passes here, so calls are made in bulk."""
+
+import ctypes
+import math
+import re
+import unicodedata
+from collections import Counter, deque
+from itertools import chain, pairwise, repeat
+from typing import Any
+
+import pypdfium2.raw as pdfium
+
+from docmind_assets.model.pages import Line
+from docmind_assets.parsing.layout import CELL_GAP, spread_words
+from docmind_assets.parsing.pdf.frame import Frame
+
+Span = tuple[int, int]
+
+# PDFium marks a hyphen at the end of a line with U+FFFE or U+0002, and puts no break after it.
+_WORD = re.compile(r"[^\s\0\x02\u200b\ufffe]+[\x02\ufffe]?")
+_ODD_CHARACTER = re.compile(r"[\0-\x1f\xad\u0300-\u036f\ud800-\udfff\ufb00-\ufb06\ufffe]")
+_PLAIN_CHARACTERS = {
+    **dict.fromkeys([*range(32), *range(0xD800, 0xE000)], "\ufffd"),
+    **dict.fromkeys([0x02, 0xAD, 0xFFFE], "-"),
+    **{code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)},
+}
+_BOLD_FONT = re.compile(rb"bold|black|heavy|demi|-bd|bx\d|-medi\b", re.IGNORECASE)
+_RECT_BYTES = ctypes.sizeof(pdfium.FS_RECTF)
+
+# The same function without ctypes' check of each argument, which costs more than the call.
+_loose_char_box = ctypes.cast(pdfium.FPDFText_GetLooseCharBox, ctypes.PYFUNCTYPE(ctypes.c_int))
+_loose_char_box.argtypes = None  # type: ignore[assignment]
+
+
+class TextLayer:
+    def __init__(self, handle: Any) -> None:
+        self._handle = handle
+        self._font_name = ctypes.create_string_buffer(256)
+        self._sizes: dict[int, float] = {}
+        self.text = self._read_text()
+
+    def turns(self) -> int | None:
+        """The quarter turns clockwise that make most of the text upright."""
+        places = [place for place in range(0, len(self.text), len(self.text) // 15 + 1) if self.text[place] > " "]
+        votes = Counter(self._turns_at(place) for place in places)
+        return votes.most_common(1)[0][0] if votes else None
+
+    def lines(self, frame: Frame) -> tuple[list[Line], list[Line]]:
+        """The level lines, and those that run another way (a note up the margin, a watermark)."""
+        spans = [match.span() for match in _WORD.finditer(self.text)]
+        lefts, tops, rights, bottoms = self._word_boxes(spans, frame)
+        breaks = [
+            index
+            for index, (right, bottom, next_left, next_top, next_bottom) in enumerate(
+                zip(rights, bottoms, lefts[1:], tops[1:], bottoms[1:], strict=False), 1
+            )
+            if not -0.5 * (height := next_bottom - next_top) < next_left - right < 0.85 * CELL_GAP * height
+            or not -0.35 * height < next_bottom - bottom < 0.35 * height
+        ]
+        words = [self.text[start:end] for start, end in spans]
+        edges = list(chain.from_iterable(zip(lefts, rights, strict=True)))
+        level: list[Line] = []
+        turned: list[Span] = []
+        for first, stop in pairwise([0, *breaks, len(spans)] if spans else []):
+            start, end = spans[first][0], spans[stop - 1][1]
+            if stop - first < 3 and self._turns_at(start) != frame.turns:
+                is_continued = turned and turned[-1][1] == spans[first - 1][1] and end - turned[-1][0] < 200
+                turned.append((turned.pop()[0] if is_continued else start, end))
+                continue
+            middle = (first + stop) // 2
+            box = (lefts[first], tops[middle], rights[stop - 1], bottoms[middle])
+            size = self._size_at(spans[middle][0], box[3] - box[1])
+            is_bold = self._is_bold_at(spans[stop - 1][0]) and (stop - first == 1 or self._is_bold_at(start))
+            level.append(Line(_plain(" ".join(words[first:stop])), box, edges[2 * first : 2 * stop], 0, size, is_bold))
+        return level, [self._turned_line(span, frame) for span in turned]
+
+    def _read_text(self) -> str:
+        """One character for each of PDFium's indices."""
+        count = max(pdfium.FPDFText_CountChars(self._handle), 0)
+        buffer = (ctypes.c_ushort * (2 * count + 1))()
+        written = pdfium.FPDFText_GetText(self._handle, 0, count, buffer) - 1
+        text = bytes(buffer)[: 2 * max(written, 0)].decode("utf-16-le", "replace")
+        if len(text) == count:
+            return text
+        codes = map(pdfium.FPDFText_GetUnicode, repeat(self._handle), range(count))
+        return "".join(chr(code) if 0 < code < 0x110000 else "\ufffd" for code in codes)
+
+    def _char_boxes(self, places: list[int]) -> list[list[float]]:
+        buffer = (ctypes.c_float * (4 * len(places)))()
+        targets = map(ctypes.byref, repeat(buffer), range(0, len(places) * _RECT_BYTES, _RECT_BYTES))
+        deque(map(_loose_char_box, repeat(self._handle), places, targets), maxlen=0)
+        values = memoryview(buffer).cast("B").cast("f").tolist()
+        return [values[0::4], values[3::4], values[2::4], values[1::4]]  # type: ignore[list-item]
+
+    def _word_boxes(self, spans: list[Span], frame: Frame) -> list[list[float]]:
+        """Each word runs from its first character to its last."""
+        firsts = self._char_boxes([start for start, _ in spans])
+        lasts = self._char_boxes([end - 1 for _, end in spans])
+        far_side = (2, 3, 0, 1)[frame.turns]
+        firsts[far_side] = lasts[far_side]
+        return frame.upright(*firsts)
+
+    def _turned_line(self, span: Span, frame: Frame) -> Line:
+        start, end = span
+        lefts, tops, rights, bottoms = frame.upright(*self._char_boxes([start, end - 1]))
+        text = _plain(" ".join(_WORD.findall(self.text, start, end)))
+        box = (min(lefts), min(tops), max(rights), max(bottoms))
+        size = max(min(rights[0] - lefts[0], bottoms[0] - tops[0]), 1)
+        return Line(text, box, spread_words(text, box[0], (box[2] - box[0]) / len(text)), 0, size)
+
+    def _turns_at(self, place: int) -> int:
+        return round(-float(pdfium.FPDFText_GetCharAngle(self._handle, place)) / (math.pi / 2)) % 4
+
+    def _size_at(self, place: int, height: float) -> float:
+        """Characters of one height have one size, so each height is asked about once."""
+        key = round(height * 3)
+        if key not in self._sizes:
+            matrix = pdfium.FS_MATRIX()
+            pdfium.FPDFText_GetMatrix(self._handle, place, matrix)
+            size = abs(pdfium.FPDFText_GetFontSize(self._handle, place)) * math.hypot(matrix.c, matrix.d)
+            # A Type 3 font may state any size.
+            self._sizes[key] = round(size if height / 2 < size < height * 2 else max(height / 1.15, 1), 1)
+        return self._sizes[key]
+
+    def _is_bold_at(self, place: int) -> bool:
+        length = pdfium.FPDFText_GetFontInfo(self._handle, place, self._font_name, len(self._font_name), None)
+        return bool(length and _BOLD_FONT.search(self._font_name.value))
+
+
+def _plain(text: str) -> str:
+    return unicodedata.normalize("NFC", text.translate(_PLAIN_CHARACTERS)) if _ODD_CHARACTER.search(text) else text

@@ -1,0 +1,47 @@
+"""Plain text, whose columns are kept as they were typed."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+
+from charset_normalizer import from_bytes
+
+from docmind_assets.errors import UnreadableFileError
+from docmind_assets.parsing.limits import check_text_size
+from docmind_assets.parsing.outcome import Content
+from docmind_assets.parsing.typeset import COLUMNS, Row, Run, paginate, wrap
+
+# Left to choose among all code pages, the detector takes short German texts for Baltic or Central European ones.
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+_RUN = re.compile(r"\S+(?: \S+)*")
+_INVISIBLE = re.compile(r"[\0-\x08\x0e-\x1f\x7f\xad\u034f\u200b-\u200d\u2060\ud800-\udfff\ufeff]")
+_ODD_SPACE = re.compile(r"[\xa0\u2000-\u200a\u202f]")
+_MARKDOWN_HEADING = re.compile(r"#{1,6} +(?=[^\W_]|§)")
+
+
+def read_text(data: bytes) -> Content:
+    return Content(paginate(text_rows(sheet) for sheet in decode(data).split("\f")))
+
+
+def decode(data: bytes) -> str:
+    check_text_size(len(data))
+    match = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0, preemptive_behaviour=False).best()
+    if match is None:
+        raise UnreadableFileError("The text is in an encoding that is not supported. Save it as UTF-8.")
+    return str(match)
+
+
+def visible(text: str) -> str:
+    return unicodedata.normalize("NFC", _ODD_SPACE.sub(" ", _INVISIBLE.sub("", text)))
+
+
+def text_rows(text: str) -> Iterator[Row]:
+    for line in visible(text).splitlines():
+        if mark := _MARKDOWN_HEADING.match(line):
+            yield [Run(0, " ".join(line[mark.end() :].split()), is_heading=True)]
+            continue
+        runs = [Run(match.start(), match[0]) for match in _RUN.finditer(line.replace("\t", " \t ").expandtabs())]
+        if any(len(run.text) > COLUMNS for run in runs):
+            yield from ([Run(0, part)] for part in wrap(" ".join(line.split()), COLUMNS))
+        else:
+            yield runs
