@@ -12,6 +12,7 @@ from docmind_assets.model.tables import Statement
 from resources.database import Connection
 
 SHORTEST_SURE_REFERENCE = 5
+LATEST_PAYMENT = 120  # days after its invoice, for a payment that does not name it
 
 
 @dataclass(frozen=True)
@@ -101,7 +102,8 @@ WITH citing AS (
         WHERE role <> 'copy' AND (role <> 'invoice' OR subtype = 'credit_note')
     )
 ), invoices AS (
-    SELECT id, flow, day, name, {as_plain_reference("text")} AS reference FROM items WHERE role = 'invoice' AND text <> ''
+    SELECT id, flow, day, name, {as_plain_reference("text")} AS reference
+    FROM items WHERE role = 'invoice' AND text <> ''
 )
 SELECT invoices.id AS invoice_id, invoices.flow AS invoice_flow, citing.* EXCLUDE (reference)
 FROM citing JOIN invoices USING (reference)
@@ -111,13 +113,25 @@ WHERE citing.id <> invoices.id AND coalesce(citing.day >= invoices.day, true)
 QUALIFY row_number() OVER (PARTITION BY citing.id, position, reference ORDER BY invoices.day DESC, invoices.id) = 1
 """
 
-_CONSEQUENCES = """
+_CONSEQUENCES = f"""
 DELETE FROM payment_links WHERE bucket IS NULL;
 INSERT INTO payment_links
 SELECT DISTINCT invoice_id, id, position, false, 'reference', NULL
 FROM citations ANTI JOIN payment_links AS links
     ON document_id = invoice_id AND payment_id = id AND links.position IS NOT DISTINCT FROM citations.position
 WHERE role IN ('receipt', 'payment_receipt') OR (role = 'transaction' AND sign(flow) = sign(invoice_flow));
+
+-- A payment receipt that names no number is more likely for its issuer's last invoice than a purchase of its own.
+INSERT INTO payment_links
+SELECT invoices.id, receipts.id, NULL, false, 'name', NULL
+FROM (
+    FROM items WHERE role = 'payment_receipt' AND cited_references = []
+        AND id NOT IN (SELECT payment_id FROM payment_links)
+) AS receipts
+ASOF JOIN (
+    SELECT name, day, min(id) AS id FROM items WHERE role = 'invoice' AND subtype IS NULL GROUP BY ALL
+) AS invoices ON receipts.name = invoices.name AND receipts.day >= invoices.day
+WHERE receipts.day - invoices.day <= {LATEST_PAYMENT};
 
 DELETE FROM invoice_receipts;
 INSERT INTO invoice_receipts SELECT DISTINCT payment_id FROM payment_links WHERE position IS NULL;

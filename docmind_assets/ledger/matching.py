@@ -7,12 +7,12 @@ from collections.abc import Iterator, Sequence
 from datetime import date
 from functools import lru_cache
 
-from docmind_assets.archive.payments import SHORTEST_SURE_REFERENCE, Item, Link
+from docmind_assets.archive.payments import LATEST_PAYMENT, SHORTEST_SURE_REFERENCE, Item, Link
 from docmind_assets.archive.projections import plain_reference
 from docmind_assets.text.names import name_key, name_words, plain_words
 
 # Days from an invoice's date to its payment. A card is often charged just before the invoice is written.
-EARLIEST, USUAL, LATEST = -5, 45, 120
+EARLIEST, USUAL = -5, 45
 BOOKING_DELAY = 3  # a direct debit that falls due on a Friday night is booked on Monday
 MOST_CANDIDATES = 3
 _MOST_RIVALS = 50  # of one amount and in one stretch of time: more can only be doubtful
@@ -77,9 +77,9 @@ class _Matcher:
     def _candidates(self, payment: Item, cited: list[Item]) -> tuple[list[Item], str]:
         """The open invoices that the payment fits best, and what they agree in."""
         if cited:
-            return self._open(cited, payment, LATEST), "amount, reference"
+            return self._open(cited, payment, LATEST_PAYMENT), "amount, reference"
         words = sorted(_words_of(payment) & self.by_first_word.keys())
-        alike = [one for word in words for one in self._open(self.by_first_word[word], payment, LATEST)]
+        alike = [one for word in words for one in self._open(self.by_first_word[word], payment, LATEST_PAYMENT)]
         alike = sorted((one for one in alike if not _cites_another(one, payment)), key=_day_number)
         if named := [invoice for invoice in alike if _is_named(invoice, payment)]:
             return named, "amount, name"

@@ -140,8 +140,13 @@ class Figures:
     def _details(self) -> Iterator[str]:
         say, counted = self.language.say, self.tally.counted
         paid, unpaid = ([part for part in counted if part.is_paid is state] for state in (True, False))
-        if self.query.mentions_paying and self.query.operation == "sum" and paid and unpaid:
-            yield say("paid_split", paid=self._money(paid), unpaid=self._money(unpaid))
+        if (
+            self.query.mentions_paying
+            and self.query.operation == "sum"
+            and unpaid
+            and self.query.selection.paid is None
+        ):
+            yield say("paid_split" if paid else "none_paid", paid=self._money(paid), unpaid=self._money(unpaid))
         if self.query.by and counted:
             lines = [self._group_line(key, parts) for key, parts in self._groups().items()]
             yield from self._block(say("by", unit=say(f"noun.{self.query.by}")), lines[:MOST_LISTED], len(lines))
@@ -172,6 +177,8 @@ class Figures:
             is_wanted = name in (self.query.field, self.query.selection.date_field)
             if (is_wanted or (name == "due_date" and self.query.selection.paid is False)) and getattr(entry, name):
                 cells.append(self.language.say(f"part.{name}", value=getattr(entry, name)))
+        if self.query.field == "paid":
+            cells.append(self.language.say("part.paid" if entry.paid else "part.unpaid"))
         return f"{', '.join(str(cell) for cell in cells if cell)} ({entry.file_name})"
 
     def _money(self, parts: list[Part]) -> str:

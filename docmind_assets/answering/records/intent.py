@@ -13,6 +13,9 @@ _MOST_PICKED = 100
 def read_direction(sentence: Sentence) -> bool | None:
     """True for the owner's own invoices, False for other people's, None when the question leaves it open."""
     is_subject, is_object = sentence.said("person:i"), sentence.said("person:me")
+    sentence.take("giver")
+    if sentence.said("person:other") and sentence.said("verb:spend") and not (is_subject or is_object):
+        raise NotUnderstood("not_understood", sentence.take("person:other"))
     if sentence.said("verb:earn"):
         if sentence.said("verb:spend", "verb:cost"):
             raise NotUnderstood("unclear", sentence.take("verb:earn", "verb:spend", "verb:cost"))
@@ -20,6 +23,8 @@ def read_direction(sentence: Sentence) -> bool | None:
     if sentence.said("verb:spend", "verb:cost") and not sentence.said("verb:bill", "verb:send"):
         return False
     if sentence.said("verb:receive"):
+        if sentence.said("giver"):  # "what did Arvo get from me" is money; with "invoices" it is the reverse
+            return sentence.said("type:bill")
         is_money = not sentence.said("type", "verb:bill", "subject") and sentence.said("ask:how_much", "ask:total")
         return (
             is_money or sentence.has_run("verb:receive", "verb:paid") or sentence.has_run("verb:paid", "verb:receive")
@@ -43,19 +48,24 @@ def _is_anothers_act(sentence: Sentence) -> bool:
     )
 
 
-def read_paid_state(sentence: Sentence) -> bool | None:
+def read_paid_state(sentence: Sentence, field: str | None) -> bool | None:
     """ "What did I pay?" asks for spending. Only words about the state of an invoice select by it."""
     about_paying = sentence.said("verb:pay", "verb:paid", "state:paid")
     is_negated = about_paying and len(sentence.find("not")) == 1 and _negates_paying(sentence)
     if is_negated:
         sentence.take("not")
-    is_to_pay = sentence.said("verb:pay") and sentence.said("still", "modal") and not sentence.said("earlier")
+    if sentence.said("verb:pay"):
+        is_to_pay = sentence.said("still") or (sentence.said("modal") and not sentence.said("earlier"))
+    else:  # "what is left with Arvo"
+        is_to_pay = field is None and sentence.said("still") and not sentence.said("earlier", "state:paid", "verb:paid")
     if sentence.take("state:unpaid", "state:overdue") or sentence.said("verb:owe") or is_negated or is_to_pay:
         if sentence.has_run("verb:paid|state:paid", "and|comma") and not is_negated:
             raise NotUnderstood("unclear", [term for term in sentence.terms if term.means("state", "verb:paid")])
         sentence.take("state:paid")
         return False
     if sentence.take("state:paid") or sentence.has_run("verb:paid", "type"):
+        return True
+    if sentence.said("verb:receive") and sentence.said("already") and not sentence.said("type"):
         return True
     is_of_documents = sentence.said("ask:count", "ask:which", "ask:list") or not sentence.said("person:i", "person:me")
     if sentence.said("verb:paid") and (sentence.said("already") or (is_of_documents and sentence.said("type:bill"))):
@@ -77,12 +87,14 @@ def _negates_paying(sentence: Sentence) -> bool:
 def read_field(sentence: Sentence) -> str | None:
     """The field that a look-up asks for."""
     asks_when = sentence.said("ask:when")
-    if sentence.said("field:notice_deadline"):
+    if asks_when or sentence.said("field"):
+        sentence.take("unreal")
+    stops_renewal = sentence.said("renewal") and sentence.said("avoid", "not", "before")
+    if sentence.said("field:notice_deadline") or stops_renewal:
         if not (asks_when or sentence.said("ask:which", "period")):  # "how much notice" is in the clause
             raise NotAboutRecords
-        sentence.take(
-            "field:notice_deadline", "field:expiry_date", "renewal", "not", "before", "condition", "ask:latest"
-        )
+        sentence.take("field:notice_deadline", "field:expiry_date", "renewal", "avoid", "beside_notice")
+        sentence.take("not", "before", "condition", "without", "edge")
         return "notice_deadline"
     if sentence.take("field:expiry_date"):
         return "expiry_date"
@@ -90,6 +102,9 @@ def read_field(sentence: Sentence) -> str | None:
     if sentence.take("field:due_date") or (asks_when and is_to_pay) or sentence.has_run("verb:pay", "ask:when"):
         return "due_date"
     if sentence.take("field:reference_number") and not sentence.said("code"):
+        # A customer, tax or phone number is not the document's own.
+        if not sentence.said("type") or sentence.has_run("unit|measure|subject|tag|unknown", "field:reference_number"):
+            raise NotAboutRecords
         return "reference_number"
     if sentence.said("verb:pay", "verb:paid", "state") and (asks_when or not sentence.said("ask")):
         is_yes_or_no = sentence.terms[0].means("earlier", "type", "person:my") and not sentence.said("what")
@@ -108,9 +123,11 @@ def read_grouping(sentence: Sentence) -> Grouping | None:
     ]
     if sentence.said("ask:average"):
         list(sentence.take_runs("per", "|".join(BOOKED)))
-        if not runs and sentence.said("verb:spend", "verb:pay", "verb:cost"):  # "im Monat"
-            runs += sentence.take_runs("unit:month|unit:year")
+    if not runs and (sentence.said("ask:average") or _is_habitual(sentence)):  # "im Monat"
+        runs += sentence.take_runs("unit:month|unit:year")
     groups = {run[-1].value for run in runs}
+    if sentence.has_run("ask:count", "unit:correspondent") or sentence.has_run("ask:count", "verb", "unit"):
+        raise NotAboutRecords  # documents are counted, not correspondents
     if sentence.take("unit:correspondent") and not sentence.said("name") and sentence.said("ask:largest", "ask:list"):
         groups.add("correspondent")
     if sentence.take("ask:who") and not sentence.said("name"):
@@ -122,8 +139,15 @@ def read_grouping(sentence: Sentence) -> Grouping | None:
     return groups.pop() if groups else None
 
 
-def read_operation(sentence: Sentence, field: str | None) -> Operation:
+def _is_habitual(sentence: Sentence) -> bool:
+    """ "What do I pay?", not "What did I pay?" """
+    return sentence.said("verb:spend", "verb:pay", "verb:cost") and not sentence.said("earlier", "period", "ask:total")
+
+
+def read_operation(sentence: Sentence, field: str | None, by: Grouping | None) -> Operation:
     asked = {str(term.value) for term in sentence.terms if term.kind == "ask"}
+    if sentence.has_run("ask:count", "currency"):  # "how many euros"
+        asked = asked - {"count"} | {"how_much"}
     sentence.take("ask")
     asked |= {"latest" for _ in sentence.take("step:-1", "ordinal:last")}
     asked |= {"earliest" for _ in sentence.take("ordinal:1")}
@@ -140,10 +164,13 @@ def read_operation(sentence: Sentence, field: str | None) -> Operation:
         raise NotUnderstood("unclear", [term for term in sentence.terms if term.means("ask", "step", "ordinal")])
     if special and not (special == ["count"] and "how_much" in asked):
         return special[0]
+    if by in ("month", "quarter") and _is_habitual(sentence) and sentence.said("what", "ask:how_much"):
+        return "average"
     is_about_money = bool(asked & {"how_much", "total"})
     if field and not (is_about_money and field in ("due_date", "issue_date")):
         return "lookup"
     wants_documents = bool(asked & {"list", "which"}) and sentence.said("type", "state")
+    wants_documents |= sentence.has_run("what", "type") and not sentence.said(*MONEY_VERBS)
     return "list" if wants_documents and not is_about_money else "sum"
 
 

@@ -26,6 +26,7 @@ _TYPES: dict[str, tuple[str, ...]] = {
 }
 _SUBTYPES = ("credit_note", "reminder", "quote")
 _WITHOUT_SUMS = {"contract", "bank_statement", "generic_letter"}
+_OVER_ALL = ("sum", "count", "average")
 _SHORTEST_REFERENCE = 3
 
 
@@ -38,19 +39,25 @@ class Interpreter:
         modifiers = read_modifiers(sentence)
         ids = self._cited_ids(among)
         field, limit, by = intent.read_field(sentence), intent.read_limit(sentence), intent.read_grouping(sentence)
-        operation = intent.read_operation(sentence, field)
-        is_outgoing, paid = intent.read_direction(sentence), intent.read_paid_state(sentence)
+        operation = intent.read_operation(sentence, field, by)
+        is_outgoing, paid = intent.read_direction(sentence), intent.read_paid_state(sentence, field)
         selection = self._of_kind(Selection(ids=ids), operation, field, modifiers)
         selection = self._with_names(selection, modifiers)
         selection = self._with_side(selection, is_outgoing)
         selection = self._with_conditions(selection, modifiers, None if field == "paid" else paid)
         selection = self._with_dates(selection, operation, field)
         sentence.take("verb")
+        if sentence.said("name", "code", "type", "subject"):  # "them" and "the shop" then have something to refer to
+            sentence.take("refers", "vague")
+        if field in ("expiry_date", "reference_number") and operation in _OVER_ALL and not selection.periods:
+            raise NotUnderstood("not_understood", [term for term in sentence.terms if term.kind == "field"])
         about = self._subjects(selection, operation)
         if unaccounted := sentence.unaccounted:
             raise NotUnderstood("not_understood", [term for term in sentence.terms if term in (*unaccounted, *about)])
         if about:
             selection = self._narrowed(selection, about)
+        if by in ("month", "quarter") and selection.types == ("insurance_document",):
+            raise NotAboutRecords  # a premium is for the term that its policy names
         if by is None and operation == "sum" and len(selection.correspondents or ()) > 1:
             by = "correspondent"
         if modifiers.counts_credits is None:
@@ -80,7 +87,7 @@ class Interpreter:
             text = sentence.terms[at].text
             if len(text) >= _SHORTEST_REFERENCE and (ids := ids_with_reference(self.archive, text)):
                 sentence.terms[at] = Term("code", text, text)
-                sentence.use(at)
+                sentence.use(at, *([at - 1] if sentence.is_at(at - 1, "unknown:no") else []))
                 found.update(ids)
         if among is not None:
             return tuple(one for one in among if one in found or not found)

@@ -12,7 +12,7 @@ _LEAST_STEP = Decimal("0.01")
 _CREDIT, _TAX = "type:credit_note", "measure:tax"
 _NEVER_COUNTED = ("repeat", "type:reminder", "type:quote")
 _EXCLUDABLE = ("name", "type", "tag", "own_tag", "repeat", _TAX)
-_SKIPPED = ("person:my", "from", "to", "earlier")
+_SKIPPED = ("person:my", "from", "to", "earlier", "already", "vague")
 
 
 @dataclass
@@ -29,6 +29,8 @@ def read_modifiers(sentence: Sentence) -> Modifiers:
     _read_bounds(sentence, found)
     left_out, kept = _read_exclusions(sentence), _read_inclusions(sentence)
     found.excluded = [term for term in left_out if not term.means(_CREDIT, _TAX, *_NEVER_COUNTED)]
+    if any(term.means(_TAX) for term in (*left_out, *kept)):  # "before tax" can only mean the tax on a price
+        sentence.take("vague")
     for terms, is_counted in ((kept, True), (left_out, False)):
         if any(term.means(_CREDIT) for term in terms):
             found.counts_credits = is_counted

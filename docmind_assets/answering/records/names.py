@@ -92,7 +92,9 @@ def _is_spelling_of(typed: str, word: str) -> bool:
         return True
     if len(typed) >= _SHORTEST_PART and (word.endswith(typed) or word == f"{typed}s"):
         return True
-    return abs(len(typed) - len(word)) <= 1 and typed.isalpha() and compare_names(typed, word) == "same"
+    # A dropped, doubled or swapped letter is a slip. Another letter may well be another firm.
+    is_slip = abs(len(typed) - len(word)) == 1 or sorted(typed) == sorted(word)
+    return is_slip and typed.isalpha() and compare_names(typed, word) == "same"
 
 
 def _is_a_name(

@@ -10,6 +10,7 @@ from docmind_assets.archive.selection import DateRange
 
 MONTHS_IN = {"month": 1, "quarter": 3, "half": 6, "year": 12}
 _DAYS_IN = {"day": 1, "week": 7}
+_ANY_UNIT = "|".join(f"unit:{name}" for name in (*MONTHS_IN, *_DAYS_IN))
 _DAY = timedelta(days=1)
 _JOINERS = ("and", "comma", "dash", "to", "until")
 _OPENERS = ("from", "between", "since", "after", "before", "until", "by", "to", "over")
@@ -107,6 +108,8 @@ class _Reader:
         return ahead
 
     def _expression(self) -> tuple[DateRange, ...]:
+        if taken := self._take("before", "number", _ANY_UNIT):  # "vor zwei Monaten"
+            return (_calendar_unit(self.today, taken[2].value, -int(taken[1].value)),)
         opener = (self._take("|".join(_OPENERS)) or [Term("", "", "")])[0].kind
         edge = self._take("edge")
         if not (atoms := self._atoms(after_edge=bool(edge))):
@@ -202,14 +205,13 @@ class _Reader:
         return _Span(last.value if last.kind == "month" else last.value.value.month, day=number)
 
     def _relative(self) -> _Atom | None:
-        unit = "|".join(f"unit:{name}" for name in (*MONTHS_IN, *_DAYS_IN))
-        if taken := self._take("step:-1|step:1|past", "number", unit):
+        if taken := self._take("step:-1|step:1|past", "number", _ANY_UNIT):
             return _rolling(self.today, taken[2].value, int(taken[1].value) * (taken[0].value or -1))
-        if taken := self._take("past", unit):
+        if taken := self._take("past", _ANY_UNIT):
             return _rolling(self.today, taken[1].value, -1)
-        if taken := self._take("step", unit):
+        if taken := self._take("step", _ANY_UNIT):
             return _calendar_unit(self.today, taken[1].value, taken[0].value)
-        if taken := self._take("number", unit, "ago"):
+        if taken := self._take("number", _ANY_UNIT, "ago"):
             return _calendar_unit(self.today, taken[1].value, -int(taken[0].value))
         if taken := self._take("step:-1|step:0|step:1", "month"):
             step, month = taken[0].value, taken[1].value

@@ -11,7 +11,7 @@ _OWN_MONEY = ("verb:spend", "verb:earn", "verb:owe")
 
 
 def may_be_about_records(sentence: Sentence) -> bool:
-    return sentence.said("ask", "verb", "type", "field", "state", "measure")
+    return sentence.said("ask", "verb", "type", "field", "state", "measure", "still")
 
 
 def asks_for_a_figure(sentence: Sentence, catalog: Catalog) -> bool:
@@ -20,7 +20,7 @@ def asks_for_a_figure(sentence: Sentence, catalog: Catalog) -> bool:
         return False
     is_billed_by = any(catalog.sides_of(term.value) for term in sentence.terms if term.kind == "name")
     is_dated = sentence.said("period", "year", "month")
-    if sentence.said("modal") or (sentence.said("name") and not (is_billed_by or is_dated)):
+    if sentence.said("modal", "unreal") or (sentence.said("name") and not (is_billed_by or is_dated)):
         return False
     is_personal, is_past = sentence.said("person"), sentence.said("earlier")
     wants_figure = sentence.said(*_FIGURES) or (sentence.said("ask:count") and sentence.said(*BOOKED, *MONEY_VERBS))
@@ -30,7 +30,7 @@ def asks_for_a_figure(sentence: Sentence, catalog: Catalog) -> bool:
         return False
     is_about_bookings = sentence.said(*BOOKED, *MONEY_VERBS)
     if is_dated or is_billed_by:
-        return is_about_bookings or sentence.said("ask:total", "ask:average")
+        return is_about_bookings or (is_dated and is_billed_by) or sentence.said("ask:total", "ask:average")
     return is_about_bookings and (is_past or (sentence.said(*BOOKED) and sentence.said("ask:total", "ask:count")))
 
 
@@ -54,4 +54,5 @@ def is_anchored(query: RecordQuery, sentence: Sentence, catalog: Catalog) -> boo
     if selection.ids is not None and not is_specific:
         return sentence.said("ask:total", "measure") or sentence.said(*BOOKED)
     is_past_payment = sentence.said(*MONEY_VERBS) and sentence.said("earlier", "still") and sentence.said("person")
+    is_past_payment |= sentence.said("verb:bill", "verb:paid") and sentence.said("person") and sentence.said("currency")
     return is_specific or is_past_payment or sentence.said(*BOOKED, "type:reminder", "type:any", *_OWN_MONEY, "state")

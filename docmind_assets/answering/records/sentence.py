@@ -47,4 +47,13 @@ class Sentence:
 
     @property
     def unaccounted(self) -> list[Term]:
-        return [term for at, term in enumerate(self.terms) if at not in self._used and not term.means(*_HARMLESS)]
+        unused = ((at, term) for at, term in enumerate(self.terms) if at not in self._used)
+        return [term for at, term in unused if not term.means(*_HARMLESS) and not self._is_particle(at)]
+
+    def _is_particle(self, at: int) -> bool:
+        """A preposition with no object, as in "läuft ... ab" or "über welchen Betrag"."""
+        following = self.terms[at + 1 : at + 2]
+        is_bare = not following or following[0].means(
+            "verb:bill", "verb:paid", "comma", "and", "ask:how_much", "ask:which", "ask:when"
+        )
+        return is_bare and self.terms[at].means("since", "before", "after", "over", "until", "per")

@@ -17,6 +17,8 @@ from docmind_assets.text.names import plain_words
 # One supplier may sell several of these, and name them all on its letterhead.
 _SUPPLIES = ("electricity", "gas", "water", "heating")
 _CONNECTIONS = ("phone", "internet")
+# Firms name themselves after these, so "my dentist" can be found among the correspondents.
+_TRADES = ("accountant", "bookshop", "courier", "dentist", "gym", "hosting", "movers", "pharmacy", "stationer")
 _UTILITY_TAGS = frozenset({"energy", "energie", "water", "wasser", "telecom", "telekommunikation"})
 _MOST_READ = 2000
 _MOST_CONTRACTS_READ = 40
@@ -54,7 +56,7 @@ def narrow_bookings(archive: Archive, selection: Selection, subjects: Sequence[T
 
 def _named_after(subject: Term, catalog: Catalog) -> tuple[str, ...]:
     names = (name for name in catalog.kinds if name and catalog.sides_of((name,)))
-    return tuple(name for name in names if _mentions(_plain(name), subject)) if subject_words(subject.value) else ()
+    return tuple(name for name in names if _mentions(_plain(name), subject)) if subject.value in _TRADES else ()
 
 
 def _describes_all(archive: Archive, selection: Selection, subject: Term) -> bool:

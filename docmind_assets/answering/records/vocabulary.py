@@ -26,7 +26,7 @@ class Language:
     phrases: Phrases  # plain words, and the terms that they stand for
     messages: dict[str, Any]
 
-    def say(self, key: str, **values: object) -> str:
+    def say(self, key: str, /, **values: object) -> str:
         section, _, name = key.rpartition(".")
         return str((self.messages[section] if section else self.messages)[name]).format(**values)
 
