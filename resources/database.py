@@ -5,18 +5,21 @@ one short piece of work, in turn.
 """
 
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 import duckdb
-from filelock import FileLock
+from filelock import FileLock, Timeout
 
 from resources.errors import ResourceError
 
 Connection = duckdb.DuckDBPyConnection
 
 POLL_SECONDS = 0.002
+WATCH_SECONDS = 0.02
+IDLE_SECONDS = 2
 # DuckDB would otherwise download extensions, read Python variables as tables, and cache up to 80% of memory.
 CONFIG: dict[str, str | bool | int | float | list[str]] = {
     "autoinstall_known_extensions": False,
@@ -33,74 +36,133 @@ class StorageError(ResourceError):
 class Database:
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._thread = threading.local()
+        # Whoever waits for the file holds the gate, so a busy process can neither overtake them nor overlook them.
+        self._gate, self._lock = (FileLock(path.with_suffix(name), thread_local=False) for name in (".gate", ".lock"))
+        self._mutex = threading.RLock()
+        self._connection: Connection | None = None
+        self._is_writable = False
+        self._depth = 0
+        self._keepers = 0
+        self._used_at = 0.0
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
         """Inside another `reading` or `writing` block, this is that block's connection."""
-        if connection := getattr(self._thread, "connection", None):
-            yield connection
-            return
-        with self.locked(), self._connected(read_only=True) as connection:
+        with self._turn(), self._connected(writable=False) as connection:
             yield connection
 
     @contextmanager
     def writing(self) -> Iterator[Connection]:
         """One transaction, committed when the outermost block ends without an error."""
-        if connection := getattr(self._thread, "connection", None):
-            yield connection
-            return
-        with self.locked(), self._connected(read_only=False) as connection:
+        with self._turn(), self._connected(writable=True) as connection:
+            if self._depth > 1:
+                yield connection
+                return
             connection.begin()
             yield connection
             connection.commit()
 
     @contextmanager
-    def locked(self) -> Iterator[None]:
-        # Whoever waits holds the gate, so a busy writer cannot take the lock again ahead of them.
-        gate, lock = (FileLock(self.path.with_suffix(suffix)) for suffix in (".gate", ".lock"))
-        with gate.acquire(poll_interval=POLL_SECONDS):
-            lock.acquire(poll_interval=POLL_SECONDS)
+    def kept_open(self) -> Iterator[None]:
+        """Saves opening the file for each piece of work. It is still given up when idle, or when another waits."""
+        ended = threading.Event()
+        watcher = threading.Thread(target=self._yield_to_others, args=[ended], daemon=True)
+        with self._mutex:
+            self._keepers += 1
+        watcher.start()
         try:
             yield
         finally:
-            lock.release()
+            ended.set()
+            with self._mutex:
+                self._keepers -= 1
+                if not self._depth:
+                    self._release()
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """The file is closed, and nobody opens it."""
+        with self._turn():
+            self._disconnect()
+            yield
 
     def copy_to(self, target: Path) -> None:
         """A consistent copy that holds live rows only."""
-        with self.locked():
-            self._copy(target)
+        for leftover in (target, target.with_name(f"{target.name}.wal")):
+            leftover.unlink(missing_ok=True)
+        quoted_target = str(target).replace("'", "''")
+        with self._turn(), self._connected(writable=True) as connection:
+            connection.execute("CHECKPOINT")
+            connection.execute(f"ATTACH '{quoted_target}' AS fresh")
+            connection.execute(f'COPY FROM DATABASE "{self.path.stem}" TO fresh')
+            connection.execute("CHECKPOINT fresh; DETACH fresh")
 
     def compact(self) -> None:
         """Rewrites the file, because deleted rows stay readable in its free blocks."""
         fresh = self.path.with_suffix(".compacting")
         with self.locked():
             try:
-                self._copy(fresh)
+                self.copy_to(fresh)
+                self._disconnect()
                 fresh.replace(self.path)
             finally:
                 fresh.unlink(missing_ok=True)
 
-    def _copy(self, target: Path) -> None:
-        for leftover in (target, target.with_name(f"{target.name}.wal")):
-            leftover.unlink(missing_ok=True)
-        quoted_target = str(target).replace("'", "''")
-        with self._connected(read_only=False) as connection:
-            connection.execute("CHECKPOINT")
-            connection.execute(f"ATTACH '{quoted_target}' AS fresh")
-            connection.execute(f'COPY FROM DATABASE "{self.path.stem}" TO fresh')
-            connection.execute("CHECKPOINT fresh")
+    @contextmanager
+    def _turn(self) -> Iterator[None]:
+        with self._mutex:
+            if not self._depth and self._lock.is_locked and self._is_wanted():
+                self._release()
+            self._depth += 1
+            is_clean = False
+            try:
+                if not self._lock.is_locked:
+                    with self._gate.acquire(poll_interval=POLL_SECONDS):
+                        self._lock.acquire(poll_interval=POLL_SECONDS)
+                yield
+                is_clean = True
+            finally:
+                self._depth -= 1
+                self._used_at = time.monotonic()
+                # Closing also rolls back what an error left unfinished.
+                if not self._depth and not (is_clean and self._keepers):
+                    self._release()
 
     @contextmanager
-    def _connected(self, *, read_only: bool) -> Iterator[Connection]:
+    def _connected(self, *, writable: bool) -> Iterator[Connection]:
         try:
-            with duckdb.connect(self.path, read_only=read_only, config=CONFIG) as connection:
-                self._thread.connection = connection
-                yield connection
+            if writable and not self._is_writable and self._depth == 1:
+                self._disconnect()
+            if self._connection is None:
+                self._connection = duckdb.connect(self.path, read_only=not writable, config=CONFIG)
+                self._is_writable = writable
+            yield self._connection
         except (duckdb.IOException, duckdb.FatalException, duckdb.TransactionException) as error:
             raise StorageError(self._explain(str(error))) from error
+
+    def _yield_to_others(self, ended: threading.Event) -> None:
+        while not ended.wait(WATCH_SECONDS):
+            with self._mutex:
+                if self._lock.is_locked and (time.monotonic() - self._used_at > IDLE_SECONDS or self._is_wanted()):
+                    self._release()
+
+    def _is_wanted(self) -> bool:
+        try:
+            with self._gate.acquire(blocking=False):
+                return False
+        except Timeout:
+            return True
+
+    def _disconnect(self) -> None:
+        connection, self._connection, self._is_writable = self._connection, None, False
+        if connection:
+            connection.close()
+
+    def _release(self) -> None:
+        try:
+            self._disconnect()
         finally:
-            self._thread.connection = None
+            self._lock.release()
 
     def _explain(self, message: str) -> str:
         if "Conflicting lock" in message or "already open in" in message:

@@ -14,6 +14,10 @@ from docmind_assets.cli import main
 from docmind_assets.settings import load_settings
 
 
+def pytest_addoption(parser):
+    parser.addoption("--kills", type=int, default=5, help="How many times the kill test kills an ingest.")
+
+
 @pytest.fixture(autouse=True)
 def own_home(tmp_path, monkeypatch):
     """No test reads or writes the archive of whoever runs it."""

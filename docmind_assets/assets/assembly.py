@@ -6,15 +6,14 @@ import dagster as dg
 
 from docmind_assets.archive.archive import DATABASE_FILE
 from docmind_assets.assets import automation, checks, documents, ledger, questions
+from docmind_assets.assets.plan import JOB_NAME
 from docmind_assets.assets.runs import pipeline_resource
 from docmind_assets.providers import llm_endpoints
 from docmind_assets.settings import Settings
 from resources.dagster import DuckDbResource, OcrResource
 from resources.llm.dagster import llm_resources
 
-INGEST_JOB = dg.define_asset_job(
-    automation.JOB_NAME, description="Takes in new files and brings every stage up to date."
-)
+INGEST_JOB = dg.define_asset_job(JOB_NAME, description="Takes in new files and brings every stage up to date.")
 
 
 def build_definitions(settings: Settings, resources: Mapping[str, object] | None = None) -> dg.Definitions:

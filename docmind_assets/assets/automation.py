@@ -7,24 +7,25 @@ import dagster as dg
 
 from docmind_assets.archive.archive import Archive
 from docmind_assets.archive.progress import Scope
-from docmind_assets.assets.plan import next_run
+from docmind_assets.assets.liveness import BEGUN, PROCESS_TAG, cancel_dead_runs
+from docmind_assets.assets.plan import JOB_NAME, next_run
 from docmind_assets.assets.runs import month_key
 from docmind_assets.errors import DocMindError
 from docmind_assets.pipeline.intake import survey
 from docmind_assets.pipeline.pipeline import Pipeline
 from docmind_assets.settings import Settings
 
-JOB_NAME = "ingest"
 SENSOR_SECONDS = 10
 # A fault such as a full disk would otherwise start a failing run at every tick.
 PAUSE_AFTER_FAILURE_SECONDS = 300
-_GOING = [dg.DagsterRunStatus[name] for name in ("QUEUED", "NOT_STARTED", "STARTING", "STARTED")]
 
 
 def _request(settings: Settings, instance: dg.DagsterInstance) -> dg.RunRequest | dg.SkipReason:
     """Results of older versions or other settings are left to a backfill, where a person chooses the months."""
-    if instance.get_runs(dg.RunsFilter(job_name=JOB_NAME, statuses=_GOING), limit=1):
-        return dg.SkipReason("An ingest is running.")
+    cancel_dead_runs(instance)
+    going = instance.get_runs(dg.RunsFilter(statuses=[dg.DagsterRunStatus.QUEUED, *BEGUN]))
+    if any(run.job_name == JOB_NAME or PROCESS_TAG in run.tags for run in going):
+        return dg.SkipReason("An ingest or a backfill is running.")
     pipeline = Pipeline(Archive(settings))
     changed: list[Path] = []
     faults: list[DocMindError] = []

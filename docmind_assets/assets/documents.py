@@ -2,6 +2,7 @@
 
 import math
 import time
+import warnings
 from collections.abc import Callable
 from pathlib import Path
 
@@ -15,6 +16,9 @@ from docmind_assets.pipeline.commits import StepReport
 from docmind_assets.pipeline.intake import LEFT_OVER, survey, take_in
 from docmind_assets.pipeline.pipeline import Pipeline
 from docmind_assets.pipeline.stages import STAGES
+
+# Dagster announces for each asset that backfill policies are in beta; the pinned minor version keeps them as they are.
+warnings.filterwarnings("ignore", "Parameter `backfill_policy`", dg.BetaWarning)
 
 STAGE_DESCRIPTIONS = {
     "routed_types": "One row for each document: its type and subtype, with a confidence and the reasons.",

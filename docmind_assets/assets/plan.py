@@ -12,6 +12,7 @@ from docmind_assets.archive.sources import now
 from docmind_assets.pipeline.pipeline import Pipeline
 from docmind_assets.pipeline.stages import STAGES
 
+JOB_NAME = "ingest"
 # A run stops copying and parsing after these many seconds, so that its records appear while the rest waits.
 COPY_SECONDS = 15
 PARSE_SECONDS = 45

@@ -10,6 +10,7 @@ from pydantic import Field
 from docmind_assets.archive.archive import Archive
 from docmind_assets.archive.filters import DocumentFilter
 from docmind_assets.archive.progress import Scope
+from docmind_assets.assets.liveness import process_tag
 from docmind_assets.errors import InvalidValueError
 from docmind_assets.model.registry import find_type
 from docmind_assets.pipeline.pipeline import Pipeline
@@ -63,6 +64,8 @@ def pipeline_resource(settings: Settings) -> dg.ResourceDefinition:
         description="Runs the stages over the archive, on local worker processes or a Dask cluster.",
     )
     def pipeline(context: dg.InitResourceContext) -> Iterator[Pipeline]:
+        if context.instance and context.run:
+            context.instance.add_run_tags(context.run.run_id, process_tag())
         ocr = context.resources.ocr
         configured = {
             "home": context.resources.duckdb.path.parent,

@@ -5,7 +5,7 @@ import time
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from datetime import datetime
 from typing import Self
 
@@ -40,16 +40,19 @@ class Pipeline:
         self.llm = llm or build_llm_service(archive.settings)
         self._ocr = build_ocr_service(archive.settings)
         self.on_progress: OnProgress = lambda step, count: None
+        self._open = ExitStack()
         self._workers = workers
         self._worker_count = archive.settings.workers or default_worker_count()
 
     def __enter__(self) -> Self:
+        self._open.enter_context(self.archive.database.kept_open())
         return self
 
     def __exit__(self, *_: object) -> None:
-        if self._workers:
-            self._workers.shutdown(cancel_futures=True)
-            self._workers = None
+        with self._open:
+            if self._workers:
+                self._workers.shutdown(cancel_futures=True)
+                self._workers = None
 
     def start_workers(self) -> Executor:
         settings = self.archive.settings
@@ -137,14 +140,14 @@ class Pipeline:
     @contextmanager
     def catching_up(self) -> Iterator[None]:
         """Afterwards, finishes every record that the block's changes reopened, but not a running ingest's."""
-        waiting = progress.unfinished_ids(self.archive)
-        yield
-        done: set[str] = set()
-        while reopened := progress.unfinished_ids(self.archive) - waiting - done:
-            self.rebuild_records(reopened)
-            done |= reopened
-        self.match_payments()
-        indexing.update_index(self.archive)
+        with self.archive.database.kept_open():
+            handled = progress.unfinished_ids(self.archive)
+            yield
+            while reopened := progress.unfinished_ids(self.archive) - handled:
+                self.rebuild_records(reopened)
+                handled |= reopened
+            self.match_payments()
+            indexing.update_index(self.archive)
 
     def _worker_queue(self) -> TaskQueue:
         calls = self.archive.settings.llm.concurrency if self._ocr else 0
