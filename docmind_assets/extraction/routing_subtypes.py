@@ -28,7 +28,7 @@ def is_covering_mail(parsed: ParsedDocument, seen: Observations) -> bool:
     is_note = len(seen.words) <= _MOST_WORDS_OF_A_NOTE and seen.amount_count <= _MOST_AMOUNTS_OF_A_NOTE
     for name in parsed.mail.attachment_names if parsed.mail else ():
         words = fold_words(name)
-        labels = {hit.label for hit in load_cues().phrases.find(words)}
+        labels = _labels_of(words)
         if "sign.small_print" in labels:
             continue
         if name.casefold().endswith(_PICTURE_SUFFIXES):
@@ -58,6 +58,9 @@ def find_kind(document_type: DocumentType, seen: Observations) -> Kind:
     titles = [title for title in seen.titles if title.kind.document_type in families and title.strength >= CLEAR_TITLE]
     if titles and titles[0].kind.subtype:
         subtype: str | None = titles[0].kind.subtype
+    elif titles and document_type == "contract" and len(words := fold_words(titles[0].text)) > 1:
+        # Many contracts have a confidentiality clause; an NDA says so in its name.
+        subtype = "nda" if "sign.secrecy" in _labels_of(words) else None
     elif titles and document_type == "invoice" and "generic_letter.strong" not in seen.phrases:
         subtype = None
     else:
@@ -79,6 +82,10 @@ def _heads_an_unbilled_paper(title: Title, likeliest: DocumentType, seen: Observ
 
 def _is_till_slip(likeliest: DocumentType, seen: Observations) -> bool:
     return likeliest == "receipt" and bool(seen.features["shape.narrow"])
+
+
+def _labels_of(words: list[str]) -> set[str]:
+    return {hit.label for hit in load_cues().phrases.find(words)}
 
 
 def _is_number(word: str) -> bool:

@@ -1,5 +1,6 @@
 """Finds the headings in which a document says what it is: "Invoice no. 2041", but not "Invoice date"."""
 
+import re
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
@@ -10,6 +11,7 @@ from docmind_assets.text.phrase_index import fold_words
 
 CLEAR_TITLE = 0.4  # a weaker one is likely a label or a mention
 
+_FILE_OR_WEB_ADDRESS = re.compile(r"\.(?:html?|pdf|docx?|txt)\b|www\.|://|@", re.I)
 _MOST_LINES = 60
 _MOST_CHARACTERS = 90
 _MOST_TITLE_WORDS = 5
@@ -21,6 +23,7 @@ class Title(NamedTuple):
     text: str
     kind: Kind
     strength: float  # up to 1, for a large heading that holds the title alone
+    line_index: int | None = None  # on the first page; None for a mail's subject
 
 
 def first_page(parsed: ParsedDocument) -> Page | None:
@@ -49,7 +52,7 @@ def _page_titles(page: Page) -> Iterator[Title]:
     for index, line in enumerate(page.lines):
         is_candidate = len(line.text) <= _MOST_CHARACTERS and (index < _MOST_LINES or line.size > 1.3 * size)
         if is_candidate and (match := _match_title(line.text)):
-            yield Title(line.text, match[0], match[1] * _prominence(page, index, size))
+            yield Title(line.text, match[0], match[1] * _prominence(page, index, size), index)
 
 
 def _prominence(page: Page, index: int, size: float) -> float:
@@ -74,7 +77,7 @@ def _match_title(text: str) -> tuple[Kind, float] | None:
     cues = load_cues()
     words = fold_words(text)
     found = _longest_title(words)
-    if found is None:
+    if found is None or _FILE_OR_WEB_ADDRESS.search(text):
         return None
     start, end, kind = found
     before, after = (

@@ -83,7 +83,8 @@ def _kind(record: Record, subject: str | None, language: str) -> str:
     """A contract goes by its own name; so do forms, policies and bills that are in the reader's language."""
     kinds: dict[str | None, str] = _wordings()[language]["kinds"]
     is_readable = record.language == language
-    if subject and record.document_type == "contract" and (is_readable or record.subtype not in kinds):
+    is_telling = is_readable and " " in (subject or "")
+    if subject and record.document_type == "contract" and (is_telling or record.subtype not in kinds):
         return subject
     if subject and is_readable and record.document_type in _NAMED_BY_THEIR_HEADING and not record.subtype:
         return subject

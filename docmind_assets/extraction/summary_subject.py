@@ -5,7 +5,7 @@ from string import capwords
 
 from docmind_assets.extraction.routing_cues import load_cues
 from docmind_assets.extraction.routing_titles import CLEAR_TITLE, body_size, find_titles, first_page
-from docmind_assets.model.pages import Page, ParsedDocument
+from docmind_assets.model.pages import Line, Page, ParsedDocument
 from docmind_assets.model.results import Routing
 from docmind_assets.text.phrase_index import fold_words
 
@@ -13,6 +13,7 @@ _SUBJECT_LABEL = re.compile(r"(?:(?:re|fwd?|aw|wg|subject|betreff|betr\.?|objet|
 _SHORT_WORD = re.compile(r"(?<= )(?:And|Of|For|The|To|On|In|Und|Für|Zum|Zur|Über|Der|De|Du|Di)(?= )")
 _ABBREVIATION = re.compile(r"\b(?:Nda|Vat|Llc|Gmbh|Ii|Iii|[A-Z][a-z]*-?\d\S*)(?!\w)")
 _TRAILING_NUMBER = re.compile(r"\s*(?:\b(?:no|nr|number|nummer)\b|n°|#).*", re.I)
+_CLAUSE_NUMBER = re.compile(r"(?:\d{1,2}\.|§)")
 _HEADED_TYPES = ("contract", "tax_document", "insurance_document", "utility_bill")
 _LINES_ABOVE_THE_BODY = 50
 _LONGEST_SUBJECT = 100
@@ -28,10 +29,31 @@ def find_subject(parsed: ParsedDocument, routing: Routing) -> str | None:
 
 
 def _own_heading(parsed: ParsedDocument, routing: Routing) -> str | None:
+    page = first_page(parsed)
     for title in find_titles(parsed):
-        if title.kind.document_type == routing.document_type and title.strength >= CLEAR_TITLE:
-            return _tidy(_TRAILING_NUMBER.sub("", title.text).rstrip("-"))
+        is_own = title.kind.document_type == routing.document_type and title.strength >= CLEAR_TITLE
+        if is_own and not _CLAUSE_NUMBER.match(title.text):
+            index = title.line_index
+            text = _whole_heading(page.lines, index) if page and index is not None else title.text
+            first, _, rest = text.partition(" ")
+            if first.casefold() in load_cues().possessives:
+                text = rest[:1].upper() + rest[1:]
+            return _tidy(_TRAILING_NUMBER.sub("", text).rstrip("-"))
     return None
+
+
+def _whole_heading(lines: list[Line], index: int) -> str:
+    start = index - (index > 0 and _wraps(lines[index - 1], lines[index]))
+    end = index + (index + 1 < len(lines) and _wraps(lines[index], lines[index + 1]))
+    return " ".join(line.text for line in lines[start : end + 1])
+
+
+def _wraps(above: Line, below: Line) -> bool:
+    """Two lines are one heading when they look alike and a comma or a word such as "and" joins them."""
+    seam = {above.text.rpartition(" ")[2].casefold(), below.text.partition(" ")[0].casefold()}
+    is_alike = above.is_bold == below.is_bold and above.text.isupper() == below.text.isupper()
+    stands_out = above.is_bold or above.text.isupper()
+    return is_alike and stands_out and (above.text.endswith(",") or not load_cues().connectors.isdisjoint(seam))
 
 
 def _letter_subject(page: Page) -> str:

@@ -26,8 +26,10 @@ _LEAST_SHARE_OF_THE_BEST = 0.5
 _SHORTEST_WORD_WITH_A_TYPO = 7
 # Each sign of a topic removes this share of the doubt that is left.
 _SIGN_WEIGHTS = {"kind": 0.9, "issuer": 0.8, "strong": 0.6, "weak": 0.3}
-# These mention every topic in passing (in rows, deductions or clauses), so only their heading and issuer count.
-_WIDE_RANGING_TYPES = ("bank_statement", "payslip", "tax_document", "contract", "insurance_document")
+# These mention every topic in passing (in deductions, covers or clauses), so only their heading and issuer count.
+_WIDE_RANGING_TYPES = ("tax_document", "contract", "insurance_document")
+# The trade of an employer or of a bank's payees is no topic of the document.
+_KINDS_THAT_BUY_NOTHING = ("bank_statement", "payslip", "employment", "nda")
 _HEADING_LINES = 8
 
 
@@ -69,8 +71,9 @@ def _find_topics(parsed: ParsedDocument, routing: Routing, names: list[str]) -> 
         lines = lines[:_HEADING_LINES]
     kinds = {routing.document_type, routing.subtype}
     signs = [(topic, "kind") for topic, entry in _topics().items() if not kinds.isdisjoint(entry.get("kinds", ()))]
-    signs += [hit.label for hit in _text_index().find(fold_words("\n".join(lines)))]
-    signs += {(hit.label, "issuer") for name in names for hit in _issuer_index().find(fold_words(name))}
+    if kinds.isdisjoint(_KINDS_THAT_BUY_NOTHING):
+        signs += [hit.label for hit in _text_index().find(fold_words("\n".join(lines)))]
+        signs += {(hit.label, "issuer") for name in names for hit in _issuer_index().find(fold_words(name))}
     doubts: dict[str, float] = defaultdict(lambda: 1.0)
     for topic, grade in sorted(signs):
         doubts[topic] *= 1 - _SIGN_WEIGHTS[grade]

@@ -77,6 +77,11 @@ def test_every_type_reads_well_with_and_without_values(language, document_type):
             "Exhibit 10\nNON-DISCLOSURE AND SECRECY AGREEMENT\nThe parties agree.",
             "Non-Disclosure and Secrecy Agreement",
         ),
+        (
+            "ex10.htm AGREEMENT\nLICENCE, SUPPORT\nAND HOSTING AGREEMENT\nThe parties agree.",
+            "Licence, Support and Hosting Agreement",
+        ),
+        ("Wendle Water\nYour water bill\nMeter reading 120\nSewerage 12.00", "Water bill"),
         ("Mietvertrag Nr. 12\nDie Parteien schließen folgenden Vertrag.", "Mietvertrag"),
         ("Jo Ott\nBetreff: Umzug im Mai\nSehr geehrte Frau Ott,\nviele Grüße", "Umzug im Mai"),
         ("Jo Ott\n4 Elm Road\nDear Sam,\nall is well.\nBest wishes", None),

@@ -22,6 +22,7 @@ class Cues(NamedTuple):
     title_endings: dict[str, Kind]  # the last part of a compound, longest first
     fillers: frozenset[str]
     labels: frozenset[str]
+    possessives: frozenset[str]
     connectors: frozenset[str]
     salutations: tuple[str, ...]
 
@@ -42,6 +43,7 @@ def load_cues() -> Cues:
         title_endings=dict(sorted(endings.items(), key=lambda ending: -len(ending[0]))),
         fillers=frozenset(heading_words["fillers"]),
         labels=frozenset(heading_words["labels"]),
+        possessives=frozenset(heading_words["possessives"]),
         connectors=frozenset(heading_words["connectors"]),
         salutations=tuple(f"{salutation} " for salutation in heading_words["salutations"]),
     )
