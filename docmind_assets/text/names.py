@@ -18,10 +18,9 @@ _VOWELS = frozenset("aeiouy")
 
 _WORD = re.compile(r"[^\W_]+")
 _ACCENT = re.compile("[\u0300-\u036f]")
-_APOSTROPHE = re.compile(r"['’`´]")
 _REGISTRATION = re.compile(r"\([^()]{0,20}\d{4}[^()]{0,20}\)")
-_SPELLED_UMLAUT = re.compile(r"(?:(?<=[ao])|(?<=(?<![aeq])u))e(?=\w)")
-_UNACCENTED = str.maketrans({"ø": "o", "æ": "a", "œ": "o", "ł": "l", "đ": "d", "ı": "i"})
+_SPELLED_UMLAUT = re.compile(r"e(?<=[aou]e)(?<![aeq]ue)(?=\w)")
+_UNACCENTED = str.maketrans({"ø": "o", "æ": "a", "œ": "o", "ł": "l", "đ": "d", "ı": "i", "’": "'"})
 _LOOKALIKES = str.maketrans("01i58", "ollsb")
 _NUMBERING = re.compile(r"\d+|[ivx]{1,4}")
 
@@ -65,10 +64,10 @@ def is_own_name(name: str, own_names: Iterable[str]) -> bool:
 
 def plain_words(text: str) -> list[str]:
     """In lower case and without accents; Müller, Mueller and Muller come out alike."""
-    text = _APOSTROPHE.sub("", text)
     if not text.isascii():
-        text = _ACCENT.sub("", unicodedata.normalize("NFKD", text)).casefold().translate(_UNACCENTED)
-    return _WORD.findall(_SPELLED_UMLAUT.sub("", text.lower()))
+        text = _ACCENT.sub("", unicodedata.normalize("NFKD", text.replace("´", "'"))).casefold().translate(_UNACCENTED)
+    text = text.lower().replace("'", "").replace("`", "")
+    return _WORD.findall(_SPELLED_UMLAUT.sub("", text))
 
 
 @cache
@@ -173,6 +172,8 @@ def _untitled(name: str) -> tuple[str, ...]:
 
 
 def _is_same_owner(words: tuple[str, ...], own: tuple[str, ...]) -> bool:
+    if {word[0] for word in words}.isdisjoint(word[0] for word in own):
+        return False
     if compare_names(" ".join(words), " ".join(own)) == "same":
         return True
     short, long = sorted((words, own), key=len)

@@ -26,7 +26,7 @@ NUMBER_WORDS = {
     word: place * scale
     for language in _LANGUAGES
     for kind, scale in (("ones", 1), ("tens", 10))
-    for place, words in enumerate(language[kind])
+    for place, words in enumerate(language.get(kind, []))
     for word in words.split()
 }
 _HUNDRED, _HALF, _NEEDS_NO_NUMBER = _spellings("hundred"), _spellings("half"), _spellings("needs_no_number")

@@ -12,13 +12,26 @@ from docmind_assets.model.values import Candidate, DayOrder, FieldValue
 from docmind_assets.text.dates import FoundDate, find_dates
 
 _OPENING = 2500  # characters in which a contract introduces itself
+_HEAD = 800  # characters in which a date needs no wording to be the document's own
 _MOST_DATES = 150
 _YEAR = re.compile(r"[12][09]\d\d|[./-]\d\d?[./-]\d\d")
-_DATE_LENGTH = 36
+_LONGEST_DATE = 36
+_USUAL_POLICY_DAYS = frozenset([*range(180, 185), *range(364, 367)])
 
-# How often each cue is right when no other speaks against it.
-_DEFINED, _STARTS, _MADE, _DATELINE, _SIGNED, _STRAY = 0.96, 0.92, 0.9, 0.86, 0.7, 0.4
-_LATE_DEFINED, _STARTS_LATE = 0.89, 0.75
+# About how often a date is right when this is its cue and no other speaks against it.
+_CONFIDENCE = {
+    "defined": 0.96,  # Effective Date: ...
+    "stated": 0.92,  # This Agreement begins on ...
+    "made": 0.9,  # This Agreement is made on ...
+    "defined_late": 0.89,
+    "dated": 0.88,  # may be said of an earlier agreement
+    "dateline": 0.8,
+    "stated_late": 0.75,
+    "signed": 0.7,
+    "usual_length": 0.7,  # two dates a year or half a year apart
+    "stray": 0.4,
+}
+_SAYS_START = ("defined", "stated", "defined_late", "stated_late")
 _DISPUTED = 0.8  # what remains of a confidence when another good cue names another day
 
 
@@ -27,16 +40,19 @@ class DateMention(NamedTuple):
     mention: Mention
 
 
-Scored = tuple[float, DateMention]
+class Cued(NamedTuple):
+    cue: str
+    date: DateMention
 
 
 def find_date_mentions(prose: Prose) -> list[DateMention]:
+    """Reads only around what may be a year, which is many times quicker than reading everything."""
     mentions: list[DateMention] = []
     for year in _YEAR.finditer(prose.text):
         read_to = mentions[-1].mention.end if mentions else 0
-        if year.end() <= read_to:
+        if year.start() < read_to:
             continue
-        left = max(read_to, year.start() - _DATE_LENGTH)
+        left = max(read_to, year.start() - _LONGEST_DATE)
         for found in find_dates(prose.text[left : year.end() + 10]):
             start, end = left + found.start, left + found.end
             if start <= year.start() < end:
@@ -47,76 +63,97 @@ def find_date_mentions(prose: Prose) -> list[DateMention]:
 
 
 def effective_date(prose: Prose, dates: list[DateMention], order: DayOrder | None) -> FieldValue | None:
-    scored = [(score, one) for one in dates if (score := _score_start(one.mention))]
+    """A contract that names no start takes effect when it is made."""
+    cued = _cued_starts(dates)
     if wording("blank_date").search(prose.lowered, 0, _OPENING):
-        scored = [(min(score, _STRAY), one) for score, one in scored]
-    signatures = [one for score, one in scored if score == _SIGNED]
-    if signatures:  # it binds once the last party has signed
-        last = max(signatures[:3], key=lambda one: one.found.read(order))
-        scored = [(score, one) for score, one in scored if score != _SIGNED or one is last]
-    return _best(scored, order)
+        cued = [Cued("stray", one.date) for one in cued]
+    signatures = [one for one in cued if one.cue == "signed"]
+    last_signature = max(signatures[:3], key=lambda one: one.date.found.read(order), default=None)
+    return _best([one for one in cued if one.cue != "signed" or one is last_signature], order)
 
 
-def expiry_date(dates: list[DateMention], order: DayOrder | None, start: date | None) -> tuple[FieldValue | None, bool]:
+def stated_start(dates: list[DateMention], order: DayOrder | None) -> FieldValue | None:
+    return _best([one for one in _cued_starts(dates) if one.cue in _SAYS_START], order)
+
+
+def expiry_date(
+    dates: list[DateMention], order: DayOrder | None, start: date | None, is_policy: bool
+) -> tuple[FieldValue | None, bool]:
     """With it, whether the contract ends before that day is over."""
-    scored = [(score, one) for one in dates if (score := _score_end(one.mention))]
-    scored += _range_ends(dates)
-    scored = [(score, one) for score, one in scored if not start or one.found.read(order) > start]
-    best = max(scored, key=lambda pair: pair[0], default=None)
-    return _best(scored, order), bool(best and best[1].mention.precedes("daytime_after"))
+    cued = [Cued(cue, one) for one in dates if (cue := _end_cue(one.mention))]
+    cued += (one for one in _range_ends(dates, order) if is_policy or one.cue != "usual_length")
+    cued = [one for one in cued if not start or one.date.found.read(order) > start]
+    best = max(cued, key=lambda one: _CONFIDENCE[one.cue], default=None)
+    return _best(cued, order), bool(best and best.date.mention.precedes("daytime_after"))
 
 
-def _score_start(mention: Mention) -> float:
+def _cued_starts(dates: list[DateMention]) -> list[Cued]:
+    return [Cued(cue, one) for one in dates if (cue := _start_cue(one.mention))]
+
+
+def _start_cue(mention: Mention) -> str | None:
     is_opening = mention.start < _OPENING
     if mention.precedes("effective_after") or mention.is_labelled("effective_before"):
-        return _DEFINED if is_opening else _LATE_DEFINED
+        return "defined" if is_opening else "defined_late"
     if mention.comes_after("other_contract") or mention.is_labelled("other_date_before"):
-        return 0
-    if mention.follows("starts_before") and (mention.is_near("about_contract") or mention.start < _OPENING / 3):
-        return _STARTS if is_opening else _STARTS_LATE
-    if mention.follows("made_before") and (is_opening or mention.comes_after("signing")):
-        return _MADE if is_opening else _SIGNED
-    stands_alone = mention.follows("dateline_before") and mention.precedes("dateline_after")
-    if stands_alone or mention.follows("date_label_before"):
-        return _DATELINE if mention.start < min(_OPENING, len(mention.prose.text)) / 2 else _SIGNED
-    is_at_an_end = mention.start < _OPENING / 3 or len(mention.prose.text) - mention.end < _OPENING / 3
-    return _STRAY if is_at_an_end and not _score_end(mention) and mention.precedes("dateline_after") else 0
+        return None
+    if mention.follows("starts_before") and (mention.start < _HEAD or mention.is_near("about_contract")):
+        return "stated" if is_opening else "stated_late"
+    if mention.follows("made_before") and is_opening:
+        return "dated" if mention.follows("dated_before") else "made"
+    if mention.follows("made_before") and mention.comes_after("signing"):
+        return "signed"
+    return None if _end_cue(mention) else _bare_date_cue(mention)
 
 
-def _score_end(mention: Mention) -> float:
+def _bare_date_cue(mention: Mention) -> str | None:
+    length = len(mention.prose.text)
+    ends_line = mention.precedes("dateline_after")
+    if mention.follows("date_label_before") or (ends_line and mention.follows("dateline_before")):
+        return "dateline" if mention.start < min(_OPENING, length) / 2 else "signed"
+    return "stray" if ends_line and not _HEAD < mention.start < length - _HEAD else None
+
+
+def _end_cue(mention: Mention) -> str | None:
     if mention.is_labelled("expiry_before"):
-        return _DEFINED
+        return "defined"
     is_ending = mention.follows("ends_before") and mention.comes_after("term_subject")
-    is_deadline = mention.comes_after("not_the_term") or mention.precedes("deadline_after")
-    return _STARTS if is_ending and not is_deadline else 0
+    return (
+        "stated"
+        if is_ending and not (mention.comes_after("not_the_term") or mention.precedes("deadline_after"))
+        else None
+    )
 
 
-def _range_ends(dates: list[DateMention]) -> Iterator[Scored]:
+def _range_ends(dates: list[DateMention], order: DayOrder | None) -> Iterator[Cued]:
     for first, second in pairwise(dates):
-        is_range = wording("range_link").fullmatch(first.mention.prose.lowered, first.mention.end, second.mention.start)
-        if is_range and _score_start(first.mention) >= _STARTS_LATE:
-            yield _MADE, second
+        link = first.mention.prose.lowered[first.mention.end : second.mention.start]
+        is_range = bool(wording("range_link").fullmatch(link))
+        if is_range and _start_cue(first.mention) in _SAYS_START:
+            yield Cued("stated", second)
+        elif (is_range or link == "\t") and (
+            second.found.read(order) - first.found.read(order)
+        ).days in _USUAL_POLICY_DAYS:
+            yield Cued("usual_length", second)
 
 
-def _best(scored: list[Scored], order: DayOrder | None) -> FieldValue | None:
-    by_day: dict[date, Scored] = {}
-    for score, one in sorted(scored, key=lambda pair: -pair[0]):
-        by_day.setdefault(one.found.read(order), (score, one))
+def _best(cued: list[Cued], order: DayOrder | None) -> FieldValue | None:
+    by_day: dict[date, Cued] = {}
+    for one in sorted(cued, key=lambda one: -_CONFIDENCE[one.cue]):
+        by_day.setdefault(one.date.found.read(order), one)
     if not by_day:
         return None
-    (score, best), *others = by_day.values()
-    if others and others[0][0] > _SIGNED:
-        score *= _DISPUTED
-    field = FieldValue(
-        **dict(_candidate(score, best, order)),
-        alternatives=[_candidate(min(other, 1 - score), one, order) for other, one in others[:3]],
-    )
-    if best.found.month_first and order is None:
-        field.by_day_order = {"dmy": best.found.value.isoformat(), "mdy": best.found.month_first.isoformat()}
+    best, *others = by_day.values()
+    is_disputed = bool(others) and _CONFIDENCE[others[0].cue] > _CONFIDENCE["signed"]
+    confidence = _CONFIDENCE[best.cue] * (_DISPUTED if is_disputed else 1)
+    alternatives = [_candidate(one.date, (1 - confidence) / len(others), order) for one in others[:3]]
+    field = FieldValue(**dict(_candidate(best.date, confidence, order)), alternatives=alternatives)
+    found = best.date.found
+    if found.month_first and order is None:
+        field.by_day_order = {"dmy": found.value.isoformat(), "mdy": found.month_first.isoformat()}
     return field
 
 
-def _candidate(score: float, one: DateMention, order: DayOrder | None) -> Candidate:
-    mention = one.mention
-    evidence = mention.prose.evidence(mention.start, mention.end)
-    return Candidate(value=one.found.read(order).isoformat(), confidence=round(score, 3), evidence=evidence)
+def _candidate(one: DateMention, confidence: float, order: DayOrder | None) -> Candidate:
+    evidence = one.mention.prose.evidence(one.mention.start, one.mention.end)
+    return Candidate(value=one.found.read(order).isoformat(), confidence=round(confidence, 3), evidence=evidence)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import date
 
-from docmind_assets.extraction.contracts.dates import effective_date, expiry_date, find_date_mentions
+from docmind_assets.extraction.contracts.dates import effective_date, expiry_date, find_date_mentions, stated_start
 from docmind_assets.extraction.contracts.prose import Prose
 from docmind_assets.extraction.contracts.terms import find_terms
 from docmind_assets.model.pages import ParsedDocument
@@ -12,7 +12,6 @@ from docmind_assets.model.terms import ContractTerms, Period
 from docmind_assets.model.values import DayOrder, FieldValue
 from docmind_assets.text.periods import last_day
 
-_POLICY_START_FROM = 0.87  # a policy's other dates say when it was issued or signed, not when it starts
 _COMPUTED = 0.85  # what remains of the start's confidence in an end worked out from it
 
 
@@ -26,13 +25,11 @@ def find_contract(parsed: ParsedDocument, routing: Routing, day_order: DayOrder 
     prose = Prose(parsed.pages)
     dates = find_date_mentions(prose)
     is_contract = routing.document_type == "contract"
-    start = effective_date(prose, dates, day_order)
-    if start and not is_contract and start.confidence < _POLICY_START_FROM:
-        start = None
+    start = effective_date(prose, dates, day_order) if is_contract else stated_start(dates, day_order)
     terms = find_terms(prose)
     # A date that can be read two ways must not become a deadline.
     terms.start_date = date.fromisoformat(start.value) if start and not start.by_day_order else None
-    end, terms.is_last_day_partial = expiry_date(dates, day_order, terms.start_date)
+    end, terms.is_last_day_partial = expiry_date(dates, day_order, terms.start_date, is_policy=not is_contract)
     if end is None and start and terms.start_date and terms.term:
         end = _computed_end(start, terms.term)
     fields = {"issue_date": start if is_contract else None, "expiry_date": end}

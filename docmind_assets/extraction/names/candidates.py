@@ -14,6 +14,7 @@ _TOKEN = re.compile(r"\S+")
 _SEPARATOR = re.compile(
     r" ?[·•|∙▪●■®™—] ?| [-–/*] |[,;] ?|: ?| ?[<(](?=[^()]{0,12}[\d@]|[^ ]*@)| (?=\d)|\. (?=[A-Z][a-z]+ [a-z])"
 )
+_WEAK_SEPARATORS = (", ", ",", " ")
 _TRIMMED = ' ,;:*-–—_=~#"“”<>|·•®™©'
 _NOT_IN_A_NAME = re.compile(r"[@%$€£=?#]|www\.|://|\d{5}|\d[.,:/]\d")
 _COPYRIGHT = re.compile(r"©\s*(?:\d{4}(?:-\d{4})?,?\s*)?")
@@ -43,8 +44,9 @@ class NameCandidate:
 
 
 def find_candidates(sheet: Sheet) -> Iterator[NameCandidate]:
+    form = words("form")
     for cell in sheet.cells:
-        if not words("form").issuperset(word for word in cell.words if word.isalpha()):
+        if not all(word in form or word.isdigit() for word in cell.words):
             found = [one for start, label in _starts(cell) if (one := _name_at(cell, start, label))]
             yield from (_with_next_line(one) or _with_last_name(one) or one for one in found)
 
@@ -74,7 +76,7 @@ def is_firm(plain: list[str]) -> bool:
 def is_related(key_a: str, key_b: str) -> bool:
     """On one document, a name and the start of it mean the same firm."""
     short, long = sorted((key_a, key_b), key=len)
-    return long.startswith(short + " ") or compare_names(short, long) != "different"
+    return long.startswith(short + " ") or (short[:2] == long[:2] and compare_names(short, long) != "different")
 
 
 def _starts(cell: Cell) -> Iterator[tuple[int, str]]:
@@ -86,7 +88,7 @@ def _starts(cell: Cell) -> Iterator[tuple[int, str]]:
         yield len(before) + 1, kind if len(plain_words(before)) <= count + 2 and kind else "other_label"
     elif kind and (count > 1 or kind == "bystander_label") and cell.words[0] != "bank":
         yield _after_words(text, count), kind
-    else:
+    elif not text[0].isdigit() or not cell.is_address:
         yield 0, ""
     if not words("issuer_lead_in").isdisjoint(cell.words):
         for at in range(len(cell.words)):
@@ -111,6 +113,8 @@ def _name_at(cell: Cell, start: int, label: str) -> NameCandidate | None:
     if label == "lead_in":
         end = _capitalised_end(line, start, end)
     text = line[start:end].rstrip(_TRIMMED + "!")
+    if text.count(" ") > _LONGEST_NAME:
+        return None
     plain = cell.words if len(text) == len(line) else plain_words(text)
     if not _could_be_name(text, plain) or (start == 0 and _is_street(cell, plain, end)):
         return None
@@ -120,11 +124,13 @@ def _name_at(cell: Cell, start: int, label: str) -> NameCandidate | None:
 def _name_end(line: str, start: int) -> int:
     """At the first separator, unless a legal form or a first name follows it: "Norvik, Inc.", "Brandt, Ida"."""
     for separator in _SEPARATOR.finditer(line, start + 1):
+        if separator[0] not in _WEAK_SEPARATORS or line.count(" ", start, separator.start()) > _LONGEST_NAME:
+            return separator.start()
         following = _SEPARATOR.search(line, separator.end() + 1)
         piece = plain_words(line[separator.end() : following.start() if following else None])
         is_complete = has_legal_form(plain_words(line[start : separator.start()]))
         is_form = bool(piece) and legal_form_length(["", *piece]) == len(piece)
-        goes_on = separator[0] in (", ", ",", " ") and not is_complete and len(piece) < 5 and has_legal_form(piece)
+        goes_on = not is_complete and len(piece) < 5 and has_legal_form(piece)
         is_given_name = separator[0] == ", " and len(piece) == 1 and piece[0] in words("given_name")
         if not (is_form or goes_on or (is_given_name and " " not in line[start : separator.start()])):
             return separator.start()

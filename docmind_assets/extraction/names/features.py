@@ -24,7 +24,9 @@ _DOMAIN = re.compile(r"(?:@|www\.|://)(?:www\.)?([\w.-]{3,60})\.[a-z]{2,}|\b([\w
 _REGISTRATION = re.compile(r"\(.{0,16}\d{5,}.{0,4}\)|\d{5,}-[A-Z]\b")
 _MOST_SPELLED = 3
 # The features whose meaning depends on the type of document.
-_BY_TYPE = frozenset({"first", "person", "legal_form", "address_below", "header", "footer", "titled"})
+_BY_TYPE = frozenset(
+    {"first", "person", "legal_form", "address_below", "header", "footer", "titled", "second_addressed"}
+)
 
 
 @dataclass(slots=True)
@@ -71,9 +73,13 @@ def _candidates(sheet: Sheet, context: Context, is_first: bool) -> list[NameCand
         for name in find_candidates(sheet)
         if is_first or name.label in ("lead_in", "holder_label") or has_legal_form(name.words)
     ]
-    firms = {name.words[0] for name in names if name.start == 0 and is_firm(name.words)}
+    firms = {name.words[0] for name in names if name.start == 0 and _is_full_name(name)}
     spelled = (name for name in find_spelled_domains(sheet, context.domains) if name.words[0] not in firms)
     return names + list(islice(spelled, _MOST_SPELLED))
+
+
+def _is_full_name(name: NameCandidate) -> bool:
+    return is_firm(name.words) or (name.cell.index < 3 and words("form").isdisjoint(name.words) and len(name.words) < 6)
 
 
 def _greeted_words(cell: Cell) -> list[str]:
@@ -85,7 +91,7 @@ def _greeted_words(cell: Cell) -> list[str]:
 def _wording(name: NameCandidate, document_type: DocumentType) -> Iterator[str]:
     plain, tokens = name.words, name.text.split()
     form_words = sum(is_word_of("form", word) and word not in words("particle") for word in plain)
-    is_company = has_legal_form(plain)
+    is_company = has_legal_form(plain) and not (len(tokens[-1]) == 2 and tokens[-1].islower())  # "known as"
     is_business = any(is_word_of("business", word) for word in plain)
     lower_case = sum(token.islower() and token not in words("particle") for token in tokens)
     flags = {
@@ -194,6 +200,8 @@ def _add_comparisons(described: list[Described], sheets: list[Sheet]) -> None:
         for one in firms
         if "footer" in one.features and not {"address_below", "address_beside"}.isdisjoint(one.features)
     ]
+    if len(addressed_above := [one for one in addressed if "upper" in one.features]) == 1:
+        addressed_above[0].features.append("only_address_above")
     for one in described if imprint else ():
         one.features.append("in_imprint" if is_related(one.key, imprint[0].key) else "not_in_imprint")
     for ranked, names in (

@@ -18,6 +18,7 @@ from docmind_assets.model.values import Candidate, FieldValue
 from docmind_assets.text.names import is_own_name, name_key
 
 _SUREST = 0.98  # the ranker cannot see that a name was misread
+_SURELY_NOBODY = 0.7
 _WORTH_OFFERING = 0.02
 _PAGES_WITH_PARTIES = 3
 
@@ -31,9 +32,11 @@ class Names:
 
 def find_names(parsed: ParsedDocument, routing: Routing, own_names: Sequence[str]) -> Names:
     document_type = routing.document_type
-    sheets = telling_sheets(parsed.pages)
+    sheets = telling_sheets(parsed.pages[:1] if document_type == "contract" else parsed.pages)
     described = describe_names(sheets, parsed.mail, document_type, own_names)
     issuers, holders = rank_names(described, document_type)
+    # A doubtful issuer goes to review with a suggestion, which helps more than none.
+    issuers = [one for one in issuers if one.best or one.probability > _SURELY_NOBODY]
     issuer = issuers[0].best
     holders = [one for one in holders if not (one.best and issuer and one.best.key == issuer.key)]
     holder = holders[0].best
@@ -93,7 +96,7 @@ def _contract_names(
     ranked = sorted(found, key=ownership)
     others = [party.as_field(prose) for party in ranked if not is_own_name(party.name, own_names)]
     fields = dict(by_layout)
-    if len(found) > 1 or (found and any(ownership(found[0])[:2])):
+    if len(found) > 1 or (found and (not others or (found[0].is_customer and not found[0].is_firm))):
         fields["holder_name"] = ranked[-1].as_field(prose)
         others = [party for party in others if party.value != ranked[-1].name]
     letterhead = by_layout["correspondent_name"]

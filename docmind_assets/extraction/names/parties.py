@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache, lru_cache
 
 from docmind_assets.extraction.contracts.prose import Prose
 from docmind_assets.extraction.contracts.wording import wording
@@ -16,8 +17,8 @@ _INTRODUCTION = 700  # characters after one party in which the next is named
 _ROLE_REACH = 320
 _MOST_PARTIES = 6
 _LONGEST_NAME = 10  # tokens
-_PLACE_IN_NAME = r"\([A-Z][a-zA-Z ]{0,14}\)(?= [A-Z])"  # Norvik (Hong Kong) Ltd
-_TOKEN = re.compile(rf"{_PLACE_IN_NAME}|[^\s,;:()\[\]“”„\"]+|[,;:()\[\]“”„\"\n\t]")
+_BRACKETS_IN_NAME = r"\([A-Z][a-zA-Z ]{0,14}\)(?= [A-Z])|(?<=UG\s)\(haftungsbeschränkt\)"  # Norvik (Hong Kong) Ltd
+_TOKEN = re.compile(rf"{_BRACKETS_IN_NAME}|[^\s,;:()\[\]“”„\"]+|[,;:()\[\]“”„\"\n\t]")
 _DEFINITION_END = re.compile(r"[)\n]| (?:and|und) ")
 
 # How often a name found in each way is a party.
@@ -64,7 +65,7 @@ def _weigh(prose: Prose, party: Party, introduced_at: int | None, letterhead_end
     if len(plain) == 1 and not prose.text.startswith((" (", ","), party.end):
         return
     label, role = _label_words(prose, party), _role_words(prose, party)
-    is_labelled = not label.isdisjoint(words("customer_role") | words("provider_role"))
+    is_labelled, has_role = (not _roles().isdisjoint(found) for found in (label, role))
     party.is_customer = not words("customer_role").isdisjoint(label if is_labelled else role)
     is_person = 1 < len(plain) < 5 and not words("given_name").isdisjoint(plain)
     is_described = bool(role or wording("description_after").match(prose.lowered, party.end))
@@ -72,6 +73,12 @@ def _weigh(prose: Prose, party: Party, introduced_at: int | None, letterhead_end
     is_next = introduced_at is not None and party.start - introduced_at < _INTRODUCTION
     if (
         (is_labelled and len(plain) > 1)
+        or (
+            has_role
+            and (is_company or prose.text.startswith(" (", party.end))
+            and party.start < _INTRODUCTION
+            and prose.sentence(party.start, party.end).start == party.start
+        )
         or (_follows(prose, party, "between") and (is_plausible or (party.start < _INTRODUCTION and len(plain) > 1)))
         or (is_next and is_plausible and _follows(prose, party, "next_party_before"))
     ):
@@ -82,6 +89,11 @@ def _weigh(prose: Prose, party: Party, introduced_at: int | None, letterhead_end
         party.confidence = _DEFINED
     elif is_company:
         party.confidence = _MENTIONED
+
+
+@cache
+def _roles() -> frozenset[str]:
+    return words("customer_role") | words("provider_role")
 
 
 def _follows(prose: Prose, party: Party, name: str) -> bool:
@@ -120,12 +132,13 @@ def _capitalised_runs(text: str) -> Iterator[Party]:
     yield from _as_name(text, run)
 
 
+@lru_cache(maxsize=2048)
 def _is_legal_form(token: str) -> bool:
-    return "".join(plain_words(token)) in name_words("legal_forms") and not (
-        token.islower() and token.isalpha() and token != "plc"
-    )
+    is_ordinary_word = token.islower() and token.isalpha() and token != "plc"  # "a Delaware corporation"
+    return not is_ordinary_word and "".join(plain_words(token)) in name_words("legal_forms")
 
 
+@lru_cache(maxsize=2048)
 def _is_name_word(token: str) -> bool:
     if token.islower() or token.startswith("(") or not any(letter.isalpha() for letter in token):
         return False
@@ -163,8 +176,8 @@ def _as_name(text: str, run: list[re.Match[str]]) -> Iterator[Party]:
     if text[end - 1] == "." and not _is_legal_form(run[-1][0]):
         end -= 1
     plain = plain_words(text[start:end])
-    roles = words("customer_role") | words("provider_role")
     if any(
-        word not in roles and word not in name_words("legal_forms") and not is_word_of("form", word) for word in plain
+        word not in _roles() and word not in name_words("legal_forms") and not is_word_of("form", word)
+        for word in plain
     ):
         yield Party(" ".join(text[start:end].split()), start, end, 0)

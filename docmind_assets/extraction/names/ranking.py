@@ -2,6 +2,7 @@
 
 import json
 from functools import cache
+from itertools import repeat
 from math import exp
 from pathlib import Path
 from typing import NamedTuple
@@ -36,7 +37,7 @@ def rank_names(described: list[Described], document_type: DocumentType) -> tuple
 
 def _odds(described: list[Described], document_type: DocumentType, weights: dict[str, float]) -> dict[str, Ranked]:
     def odds_of(features: list[str]) -> float:
-        return exp(sum([weights.get(feature, 0) for feature in features]))
+        return exp(sum(map(weights.get, features, repeat(0))))
 
     places = sorted((Ranked(odds_of(one.features), one) for one in described), key=lambda place: -place.probability)
     by_key = {"": Ranked(odds_of(nobody_features(document_type)), None)}

@@ -1,7 +1,7 @@
 """The lines of a page, each with what it looks like and with its neighbours."""
 
 import re
-from functools import cached_property
+from functools import cache, cached_property
 from statistics import median
 
 from docmind_assets.extraction.names.vocabulary import is_word_of, leading_phrase, words
@@ -30,8 +30,15 @@ def is_address(text: str, plain: list[str]) -> bool:
     return bool(_POSTCODE.search(text) or _HOUSE_NUMBER.search(text)) and not is_word_of("form", plain[0])
 
 
+@cache
+def _label_starts() -> frozenset[str]:
+    return frozenset().union(*map(words, _LABELS))
+
+
 def label_of(plain: list[str]) -> tuple[str, int]:
     """The kind of label that these words start with, and how many of them it takes."""
+    if not plain or plain[0] not in _label_starts():
+        return "", 0
     count, kind = max((leading_phrase(kind, plain), kind) for kind in _LABELS)
     return (kind, count) if count else ("", 0)
 
