@@ -1,0 +1,1 @@
+"""Times whole DocMind processes beside their peers, on the same inputs and cores."""

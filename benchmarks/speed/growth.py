@@ -1,0 +1,81 @@
+"""How time and memory grow with the archive, and how quick each command is on a large one."""
+
+import statistics
+import sys
+import tempfile
+from pathlib import Path
+
+from benchmarks.speed import inputs
+from benchmarks.speed.measure import docmind, fresh_ingest, median_of, report, run
+
+REPEATS = 5
+FORMATS = ("pdf", "txt", "html", "eml")
+EXTRACT = """import sys, pathlib, docmind_assets
+extractor = docmind_assets.HybridMetadataExtractor()
+for path in sorted(pathlib.Path(sys.argv[1]).iterdir())[: int(sys.argv[2])]:
+    extractor.extract(path)"""
+
+
+def _short_documents(work: Path, count: int) -> list[Path]:
+    """In folders of a thousand, which the smaller archives share with the larger."""
+    return [
+        inputs.documents(work, f"short-{start}", range(start, start + 1000), "invoice", file_format="txt")
+        for start in range(0, count, 1000)
+    ]
+
+
+def archive_sizes(work: Path, largest: int) -> None:
+    for count in (largest // 100, largest // 10, largest):
+        home, folders = work / f"home-{count}", _short_documents(work, count)
+        measured = fresh_ingest(home, *folders)
+        report(f"{count:,} short documents", measured.seconds, f"largest process {measured.megabytes:.0f} MB")
+        report(f"The same {count:,} files, unchanged", median_of(3, home, "ingest", *folders))
+        new = [
+            inputs.documents(work, f"new-{seed}", range(-seed - 1, -seed), "invoice", file_format="pdf")
+            for seed in range(3)
+        ]
+        report(f"One new file into {count:,}", statistics.median(docmind(home, "ingest", one).seconds for one in new))
+
+
+def commands(work: Path, count: int) -> None:
+    home, name = work / f"home-{count}", min(_short_documents(work, 1)[0].iterdir()).name
+    for arguments in (
+        ["--help"],
+        ["list"],
+        ["search", "consulting"],
+        ["show", name],
+        ["ask", "How much did I spend in 2025?"],
+        ["deadlines"],
+        ["set", name, "amount", "1.00"],
+    ):
+        report(f"`{arguments[0]}` on {count:,}", median_of(REPEATS, home, *arguments))
+    with tempfile.TemporaryDirectory(dir=work) as scratch:
+        for arguments in (
+            *(["export", "--format", kind, "--output", f"{scratch}/out.{kind}"] for kind in ("jsonl", "csv", "xlsx")),
+            ["export", "--bundle", "--output", f"{scratch}/bundle.zip"],
+            ["backup", f"{scratch}/backup.zip"],
+            ["verify"],
+        ):
+            measured = docmind(home, *arguments)
+            shown = " ".join(word for word in arguments if word != "--output" and scratch not in word)
+            report(f"`{shown}` of {count:,}", measured.seconds, f"{measured.megabytes:.0f} MB")
+
+
+def backfill(work: Path, count: int) -> None:
+    measured = docmind(work / f"home-{count}", "reprocess", "--stage", "extracted_fields")
+    report(f"Backfill of {count:,} from `extracted_fields`", measured.seconds)
+
+
+def long_files(work: Path) -> None:
+    for pages in (200, 2000):
+        measured = fresh_ingest(work / "home", inputs.long_pdf(work, pages))
+        report(f"One PDF of {pages:,} pages", measured.seconds, f"largest process {measured.megabytes:.0f} MB")
+
+
+def formats(work: Path, count: int = 500) -> None:
+    for kind in FORMATS:
+        folder = inputs.documents(work, f"format-{kind}", range(count), "invoice", file_format=kind)
+        report(f"{count} invoices as {kind.upper()}", fresh_ingest(work / "home", folder).seconds)
+        one, all_of_them = (run([sys.executable, "-c", EXTRACT, folder, str(files)]).seconds for files in (1, count))
+        each = (all_of_them - one) / (count - 1) * 1000
+        report(f"`HybridMetadataExtractor` on one {kind.upper()}", one, f"{each:.1f} ms for each further file")
