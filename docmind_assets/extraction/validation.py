@@ -139,4 +139,4 @@ def _overall_confidence(routing: Routing, fields: Fields, error_count: int) -> f
     booked = [fields[field] for field in _BOOKED_FIELDS if field in fields]
     is_ambiguous = any(found.by_day_order for found in booked)
     chance = routing.confidence * math.prod(found.confidence for found in booked)
-    return round(chance / 2 ** (error_count + is_ambiguous), 3)
+    return round(chance * 0.5 ** (error_count + is_ambiguous), 3)

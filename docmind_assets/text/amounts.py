@@ -46,6 +46,7 @@ _AFTER = re.compile(
 )
 _SIDE = re.compile(rf"{_GAP}(CR|DR|Cr|Dr|[SH])(?![\w.])")
 _NO_MONEY_AFTER = re.compile(rf"{_GAP}%|[:/]\d|\.\d")
+_CODE_WITH_DIGITS = re.compile(r"[A-Za-z]+(?:-\d+|\d{5,})")  # RP-2291 is no sum of rupiah
 _OWN_NUMBER_AFTER = re.compile(rf"{_GAP}\d")
 
 
@@ -113,7 +114,7 @@ def _read(text: str, number: re.Match[str], taken: int) -> FoundAmount | None:
     else:
         end = max(end, after.end("dashes"), after.end("minus"), after.end("bracket"))
     value = parse_number(number[0], has_decimal_point=mark in _DECIMAL_POINT_MARKS)
-    if value is None:
+    if value is None or (before and _CODE_WITH_DIGITS.fullmatch(text, before.start(), number.end())):
         return None
     is_opened = before is not None and (before["bracket"] or before["inner"] == "(")
     is_negative = bool(

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from docmind_assets.extraction.fields import extract_fields, refine
-from docmind_assets.extraction.validation import REVIEW_BELOW, validate
+from docmind_assets.extraction.validation import validate
 from docmind_assets.model.pages import EmbeddedInvoice
 from docmind_assets.model.registry import REGISTRY
 from docmind_assets.model.results import Routing
@@ -92,7 +92,7 @@ def test_a_sum_that_does_not_add_up_goes_to_review_with_its_evidence():
 def test_rival_totals_are_offered_and_doubted():
     amount = read("Total  $10.00\n\nTotal  $10.00\n\nTotal  $12.00\n\nTotal  $12.00")[2].fields["amount"]
     assert {amount.value, amount.alternatives[0].value} == {"10.00", "12.00"}
-    assert amount.confidence < REVIEW_BELOW
+    assert amount.confidence < 0.9
 
 
 def test_only_the_types_own_fields_are_kept():

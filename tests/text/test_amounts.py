@@ -41,7 +41,9 @@ def test_spellings(text, value, mark):
     assert [(format_amount(found.value), found.mark) for found in find_amounts(text)] == [(value, mark)]
 
 
-@pytest.mark.parametrize("text", ["17.04.18", "19,00 %", "12:30.15", "1.234", "No. 4711", "1,234,56"])
+@pytest.mark.parametrize(
+    "text", ["17.04.18", "19,00 %", "12:30.15", "1.234", "No. 4711", "RP-2291", "RS2025001", "1,234,56"]
+)
 def test_not_amounts(text):
     assert find_amounts(text) == []
 

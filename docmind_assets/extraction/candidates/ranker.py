@@ -93,12 +93,20 @@ def confidence_features(probability: float, winner: Mention[Found]) -> dict[str,
     }
 
 
+def scopes_of(document_type: str, subtype: str | None) -> tuple[str, ...]:
+    """A field's weights are those for all documents, plus corrections for the type and the subtype."""
+    return ("all", document_type, subtype) if subtype else ("all", document_type)
+
+
 @cache
-def weights_for(field: str, document_type: str, subtype: str | None) -> Weights:
-    """The field's weights, plus the corrections for this type and subtype of document."""
+def weights_for(field: str, scopes: tuple[str, ...]) -> Weights:
+    return summed_weights(_model()["weights"][field], scopes)
+
+
+def summed_weights(tables: Mapping[str, Weights], scopes: tuple[str, ...]) -> Weights:
     summed: dict[str, float] = {}
-    for scope in ("all", document_type, subtype):
-        for feature, weight in _model()["weights"][field].get(scope, {}).items():
+    for scope in scopes:
+        for feature, weight in tables.get(scope, {}).items():
             summed[feature] = summed.get(feature, 0.0) + weight
     return summed
 

@@ -10,7 +10,7 @@ from docmind_assets.extraction.candidates.arithmetic import AmountMention
 from docmind_assets.extraction.candidates.dates import DateMention, describe_dates, find_date_mentions
 from docmind_assets.extraction.candidates.day_order import SettledOrder, settle_day_order
 from docmind_assets.extraction.candidates.mentions import Mention
-from docmind_assets.extraction.candidates.ranker import Ranking, rank, weights_for
+from docmind_assets.extraction.candidates.ranker import Ranking, rank, scopes_of, weights_for
 from docmind_assets.extraction.candidates.references import ReferenceMention, find_reference_mentions
 from docmind_assets.extraction.candidates.sheets import Sheet
 from docmind_assets.model.pages import Page, ParsedDocument
@@ -29,12 +29,13 @@ class Reading:
     def __init__(self, parsed: ParsedDocument, routing: Routing) -> None:
         self.parsed, self.routing = parsed, routing
         self.hints = label_hints(routing.document_type, routing.subtype)
+        self.scopes = scopes_of(routing.document_type, routing.subtype)
         self.sheets = [Sheet(page) for page in self._telling_pages() if len(page.lines) <= _MOST_LINES_OF_A_PAGE]
         self._rankings: dict[str, Ranking[Any]] = {}
 
     def ranking(self, field: str) -> Ranking[Any]:
         if field not in self._rankings:
-            weights = weights_for(field, self.routing.document_type, self.routing.subtype)
+            weights = weights_for(field, self.scopes)
             self._rankings[field] = rank(field, self.mentions_for(field), self.hints[field], weights)
         return self._rankings[field]
 
