@@ -91,11 +91,12 @@ def _payment_relations(by_role: dict[str | None, list[Decimal]], printed: set[De
 
 
 def _balance_relations(mentions: list[AmountMention]) -> dict[str, set[Decimal]]:
-    balances = [one for one in mentions if one.role in ("closing_balance", "balance") and _is_plain(one)]
+    running = [one for one in mentions if one.role in ("closing_balance", "balance")]
+    balances = [one for one in running if _is_plain(one)]
     closing = {one.found.value for one in balances if one.role == "closing_balance"}
     return {
         "sum_of_balances": {abs(sum(closing, Decimal(0)))} if len(closing - {0}) > 1 else set(),
-        "last_balance": set(map(magnitude, balances[-1:])),
+        "last_balance": set(map(magnitude, (balances or running)[-1:])),
     }
 
 

@@ -19,7 +19,7 @@ _RANGE_LINK = re.compile(
     r"\W*?(?:[-–—~]|to|through|thru|until|bis|bis zum|au|tot|t/m|al?|and|und)\W*",
     re.IGNORECASE,
 )
-_SHORT_RANGE_START = re.compile(r"(?:\d[./]?|\d\.? \w{3,9}) ?(?:[-–—]|to|through|thru|bis|au) ?$", re.I)
+_SHORT_RANGE_START = re.compile(r"\b\d\d?(?:[./]?|\.? \w{3,9}) ?(?:[-–—]|to|through|thru|bis|au) ?$", re.I)
 _CODE_CHARACTER = re.compile(r"[\w/-]\Z")
 _SENTENCE_GOES_ON = re.compile(r",? [a-zäöü]{2,} [^\W\d]+ [^\W\d]")
 _MANY = 6
@@ -84,10 +84,18 @@ def _shape_traits(mention: DateMention) -> Iterator[str]:
         yield "with_time"
     if mention.role != "period_end" and any(other.amounts for other in (mention.cell, *right)):
         yield "with_amount"
+    if mention.labels and mention.labels[0].place == "above" and _has_date_below(mention):
+        yield "in_column"
     if _CODE_CHARACTER.search(before[-1:]) or after[:1] in ("/", "-") or after[:1].isalpha():
         yield "in_code"
     if any("early_discount" in other.concepts() for other in left) or "early_discount" in _clause_after(mention):
         yield "with_discount"
+
+
+def _has_date_below(mention: DateMention) -> bool:
+    left, _, right, _ = mention.cell.line.box_of(mention.start, mention.end)
+    below = mention.sheet.below(mention.cell, left, right)
+    return below is not None and any(found.start == 0 for found in below.dates)
 
 
 def _clause_after(mention: DateMention) -> frozenset[str]:

@@ -16,7 +16,7 @@ from docmind_assets.text.periods import find_periods
 _NET_DAYS = re.compile(r"\b(?:net|netto|n/)[ -]?(\d{1,3})(?![\w%/]|[.,]\d| ?[%€$£])")
 _USUAL_NET_DAYS = frozenset({5, 7, 8, 10, 14, 15, 20, 21, 25, 28, 30, 45, 60, 75, 90, 120})
 _CLAUSE_END = re.compile(r"[,;] |\. (?=[^\W\d])| o(?:de)?r ")
-_OF_PAYMENT = frozenset({"pay", "due", "terms", "net", "debit", "paid"})
+_OF_PAYMENT = frozenset({"pay", "due", "terms", "net", "debit", "paid", "invoice"})
 _OF_SOMETHING_ELSE = frozenset({"early_discount", "discount", "surcharge", "credit", "dispute", "previous", "overdue"})
 _DAYS_IN = {"day": 1, "week": 7}
 _LONGEST_TERM = 180
