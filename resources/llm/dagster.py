@@ -1,6 +1,7 @@
 """The providers as Dagster resources. Keys travel in `endpoint`, which is not config, so no run or page shows them."""
 
 from dataclasses import replace
+from typing import Any
 
 from dagster import ConfigurableResource, InitResourceContext, ResourceDependency
 
@@ -54,12 +55,11 @@ class LlmResource(ConfigurableResource[LlmService | None]):
         return LlmService(endpoints, concurrency=self.concurrency, retries=self.retries, token_budget=self.token_budget)
 
 
-def llm_resources(
-    endpoints: list[Endpoint], *, concurrency: int, retries: int, token_budget: int
-) -> dict[str, ProviderResource | LlmResource]:
+def llm_resources(endpoints: list[Endpoint], *, concurrency: int, retries: int, token_budget: int) -> dict[str, Any]:
     """The resources `mistral`, `gemini`, `openai` and `llm`, for `Definitions`."""
     by_name: dict[ProviderName, Endpoint] = {endpoint.provider: endpoint for endpoint in endpoints}
-    providers = {
+    # Only a resource that is configured at launch passes its run config on to one that nests it.
+    providers: dict[str, Any] = {
         "mistral": MistralResource.configure_at_launch(endpoint=by_name.get("mistral")),
         "gemini": GeminiResource.configure_at_launch(endpoint=by_name.get("gemini")),
         "openai": OpenAiResource.configure_at_launch(endpoint=by_name.get("openai")),

@@ -21,23 +21,25 @@ FAILURES_UNTIL_DOWN = 2
 
 
 class Gate:
-    """Thread-safe. Until the provider has answered once, calls pass singly, so a bad key costs one request."""
+    """Thread-safe. Until the provider has answered once, calls pass singly, so a bad key costs one request.
+
+    A rate limit or a slow local server halves the calls let through at once, and each answer widens the gate a little.
+    """
 
     def __init__(self, endpoint: Endpoint, *, concurrency: int, retries: int) -> None:
         self._endpoint = endpoint
         self._concurrency = concurrency
         self._retries = retries
         self._changed = threading.Condition()
-        self._free_slots = 1
+        self._width = 1.0
+        self._running = 0
         self._has_answered = False
         self._failures_in_a_row = 0
         self._paused_until = 0.0
         self._down_reason: str | None = None
 
     def call(self, attempt: Callable[[], Result]) -> Result:
-        with self._changed:
-            self._changed.wait_for(lambda: self._free_slots > 0)
-            self._free_slots -= 1
+        self._enter()
         try:
             result = self._retry(attempt)
         except ProviderError as fault:
@@ -47,9 +49,24 @@ class Gate:
             self._note_answer()
             return result
         finally:
-            with self._changed:
-                self._free_slots += 1
-                self._changed.notify_all()
+            self._leave()
+
+    def _enter(self) -> None:
+        with self._changed:
+            self._changed.wait_for(lambda: self._running + 1 <= self._width)
+            self._running += 1
+
+    def _leave(self) -> None:
+        with self._changed:
+            self._running -= 1
+            self._changed.notify_all()
+
+    def _narrow(self) -> None:
+        """The caller waits its turn again if it no longer fits. The lock is re-entrant, so nobody slips in ahead."""
+        with self._changed:
+            self._width = max(1.0, self._width / 2)
+            self._leave()
+            self._enter()
 
     def _retry(self, attempt: Callable[[], Result]) -> Result:
         retries_made = 0
@@ -65,6 +82,7 @@ class Gate:
                 if fault.retry_after is None:
                     backoff = FIRST_BACKOFF_SECONDS * 2**retries_made * random.uniform(0.75, 1.25)
                     time.sleep(min(backoff, LONGEST_WAIT_SECONDS))
+                self._narrow()
                 retries_made += 1
 
     def _pause_all_calls(self, fault: TransientError, seconds: float) -> None:
@@ -82,9 +100,9 @@ class Gate:
     def _note_answer(self) -> None:
         with self._changed:
             self._failures_in_a_row = 0
-            if not self._has_answered:
-                self._has_answered = True
-                self._free_slots += self._concurrency - 1
+            widened = self._width + 1 / self._width if self._has_answered else self._concurrency
+            self._width = min(widened, self._concurrency)
+            self._has_answered = True
 
     def _note_failure(self, fault: ProviderError) -> None:
         with self._changed:

@@ -47,13 +47,14 @@ class MistralClient:
         self.sdk = connect(endpoint)
 
     def complete(self, prompt: Prompt) -> Reply:
+        messages: list[models.SystemMessage | models.UserMessage] = [
+            models.SystemMessage(content=prompt.instructions),
+            models.UserMessage(content=prompt.content),
+        ]
         with translating_errors():
             response = self.sdk.chat.complete(
                 model=self._model,
-                messages=[
-                    models.SystemMessage(content=prompt.instructions),
-                    models.UserMessage(content=prompt.content),
-                ],
+                messages=messages,
                 response_format=response_format(prompt),
                 max_tokens=MAX_OUTPUT_TOKENS,
                 temperature=0,

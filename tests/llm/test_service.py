@@ -193,6 +193,23 @@ def test_calls_overlap_up_to_the_limit(server):
     assert max(counts) == 3
 
 
+def test_a_server_that_takes_one_call_at_a_time_is_not_given_up(server):
+    busy = threading.Lock()
+
+    def respond(call):
+        if not busy.acquire(blocking=False):
+            return Raw(429)
+        time.sleep(0.02)
+        busy.release()
+        return BLUE
+
+    server.respond = respond
+    endpoint = Endpoint("openai", "test-model", server.url)
+    service = LlmService([endpoint], concurrency=16, retries=5, token_budget=10**6)
+    with ThreadPoolExecutor(16) as pool:
+        assert {one.value.colour for one in pool.map(lambda _: service.complete(REQUEST), range(24))} == {"blue"}
+
+
 def test_the_budget_stops_calls_and_is_reported_once(server, caplog):
     service = service_of(("openai", server), token_budget=2 * (INPUT_TOKENS + OUTPUT_TOKENS))
     service.complete(REQUEST)

@@ -104,11 +104,17 @@ def test_a_title_that_states_what_the_document_does_not_is_dropped(assistant_for
 
 
 def test_tags_reuse_the_archives_and_keep_the_rules(assistant_for, server):
-    offered = {"Home Repairs": 0.6, "Carpentry": 0.9, "guess": 0.6, "invoice": 1, "LJ-2041": 1}
+    offered = {"Home Repairs": 0.6, "Carpentry": 0.9, "guess": 0.6, "invoice": 1, "2026": 1}
     server.always({"tags": [{"name": name, "confidence": chance} for name, chance in offered.items()]})
     tagging = assistant_for().tag(parsed(), AS_INVOICE, Tagging(tags={"mine": 1}), ["home-repair"])
     assert tagging.tags == {"mine": 1, "home-repair": 0.6, "carpentry": 0.9}
     assert "home-repair" in server.calls[0].body["messages"][0]["content"]
+
+
+@pytest.mark.parametrize("blunder", ["shelf", "Lindqvist Ltd", "Marta Okafor", "LJ-2041", "we made you a shelf"])
+def test_a_reply_that_copies_or_repeats_instead_of_tagging_adds_no_tags(assistant_for, server, blunder):
+    server.always({"tags": [{"name": name, "confidence": 0.95} for name in ("shelf", blunder)]})
+    assert assistant_for().tag(parsed(), AS_INVOICE, Tagging(), ()).tags == {}
 
 
 @pytest.mark.parametrize(

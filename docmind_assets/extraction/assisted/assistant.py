@@ -8,11 +8,11 @@ from docmind_assets.extraction.assisted.excerpt import Excerpt, overview, passag
 from docmind_assets.extraction.assisted.fields import has_doubtful_fields, improve_fields, seed_fields
 from docmind_assets.extraction.assisted.merge import SURE
 from docmind_assets.extraction.assisted.routing import SURE_OF_TYPE, retyped, weigh_reply
+from docmind_assets.extraction.assisted.tags import add_tags
 from docmind_assets.extraction.assisted.wording import checked_wording
-from docmind_assets.extraction.tagging import normalize_tag, reuse_tags
 from docmind_assets.model.pages import Annotation, ParsedDocument
-from docmind_assets.model.registry import REGISTRY, find_type
-from docmind_assets.model.replies import SummaryReply, TaggingReply
+from docmind_assets.model.registry import REGISTRY
+from docmind_assets.model.replies import SummaryReply
 from docmind_assets.model.results import Extraction, Routing, StageResult, Summary, Tagging
 from docmind_assets.settings import Settings
 from resources.llm.calls import ReplyStore
@@ -25,9 +25,6 @@ ANNOTATION_PROVIDER = "mistral-annotation"
 
 _ANNOTATED_TYPE_CONFIDENCE = 0.7
 _ANNOTATED_FIELD_CONFIDENCE = 0.5
-_KNOWN_TAG_CONFIDENCE, _NEW_TAG_CONFIDENCE = 0.5, 0.7
-_MOST_TAGS_ADDED = 3
-_MOST_WORDS_IN_A_TAG = 3
 # For other types the rules' title, made of the issuer, number and date, already says what matters.
 _TYPES_KNOWN_BY_SUBJECT = ("generic_letter", "contract")
 
@@ -90,8 +87,9 @@ class Assistant:
     def tag(self, parsed: ParsedDocument, routing: Routing, tagging: Tagging, known_tags: Collection[str]) -> Tagging:
         if not self._should_ask(parsed, is_unsure=not tagging.tags):
             return tagging
-        request = prompts.tagging_request(overview(parsed), list(known_tags), self._settings.language)
-        return self._ask(tagging, request, lambda reply: _tagged(tagging, reply, known_tags))
+        excerpt = overview(parsed)
+        request = prompts.tagging_request(excerpt, list(known_tags), self._settings.language)
+        return self._ask(tagging, request, lambda reply: add_tags(tagging, reply, known_tags, excerpt.text))
 
     def _should_ask(self, parsed: ParsedDocument, *, is_unsure: bool) -> bool:
         is_wanted = is_unsure or self._settings.llm.when == "always"
@@ -125,19 +123,3 @@ def _covers_required_fields(hint: Annotation, routing: Routing) -> bool:
         name in hint.values and hint.confidences.get(name, 0) >= _ANNOTATED_FIELD_CONFIDENCE
         for name in REGISTRY[routing.document_type].required_fields
     )
-
-
-def _tagged(tagging: Tagging, reply: TaggingReply, known: Collection[str]) -> Tagging:
-    """A new tag needs more confidence than one of the archive's, so that the list of tags stays short."""
-    suggested = {tag.name: tag.confidence for tag in reply.tags if _could_be_a_tag(tag.name)}
-    added = [
-        (name, confidence)
-        for name, confidence in reuse_tags(suggested, {*known, *tagging.tags}).items()
-        if name not in tagging.tags and confidence >= (_KNOWN_TAG_CONFIDENCE if name in known else _NEW_TAG_CONFIDENCE)
-    ]
-    return tagging.model_copy(update={"tags": tagging.tags | dict(added[:_MOST_TAGS_ADDED])})
-
-
-def _could_be_a_tag(text: str) -> bool:
-    words = normalize_tag(text).split("-")
-    return len(words) <= _MOST_WORDS_IN_A_TAG and not any(map(str.isdigit, text)) and find_type(text) is None
