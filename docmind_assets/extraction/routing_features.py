@@ -4,6 +4,7 @@ import math
 import re
 from collections import defaultdict
 from dataclasses import dataclass
+from itertools import chain, islice, takewhile
 
 from docmind_assets.extraction.routing_cues import load_cues
 from docmind_assets.extraction.routing_titles import Title, find_titles, first_page
@@ -12,6 +13,7 @@ from docmind_assets.text.phrase_index import fold_words
 
 # The opening says what a document is; later pages hold terms and notices that mention everything.
 _MOST_CHARACTERS = 6000
+_MAIL_HEADERS = ("From:", "To:", "Cc:", "Date:", "Subject:")
 _PROSE_LINE_WORDS = 9
 _CENTS = re.compile(r"[.,](?<=\d.)\d\d(?![\d.,/-]\d|\d)")
 _TIME_OF_DAY = re.compile(r":(?<=\d:)[0-5]\d")
@@ -33,19 +35,25 @@ def opening_lines(parsed: ParsedDocument) -> list[str]:
     """A mail's subject and the first lines, so that a long document costs no more than a short one."""
     lines = [parsed.mail.subject] if parsed.mail and parsed.mail.subject else []
     room = _MOST_CHARACTERS
-    for page in parsed.pages:
-        for line in page.lines:
-            lines.append(line.text[:room])
-            room -= len(line.text)
-            if room <= 0:
-                return lines
+    for line in islice(chain.from_iterable(page.lines for page in parsed.pages), _header_line_count(parsed), None):
+        lines.append(line.text[:room])
+        room -= len(line.text)
+        if room <= 0:
+            break
     return lines
+
+
+def _header_line_count(parsed: ParsedDocument) -> int:
+    """A mail's page opens with its headers, which are in English and bear a time whatever the mail is."""
+    if not parsed.mail or not parsed.pages:
+        return 0
+    return sum(map(len, takewhile(lambda row: row[0].text in _MAIL_HEADERS, parsed.pages[0].rows)))
 
 
 def observe(parsed: ParsedDocument) -> Observations:
     lines = opening_lines(parsed)
     text = "\n".join(lines)
-    words = fold_words(text)
+    words = fold_words(text.replace("#", " no "))
     titles = find_titles(parsed)
     phrases: dict[str, list[str]] = defaultdict(list)
     for phrase, label in load_cues().phrases.find(words):

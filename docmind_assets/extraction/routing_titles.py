@@ -12,6 +12,8 @@ from docmind_assets.text.phrase_index import fold_words
 CLEAR_TITLE = 0.4  # a weaker one is likely a label or a mention
 
 _FILE_OR_WEB_ADDRESS = re.compile(r"\.(?:html?|pdf|docx?|txt)\b|www\.|://|@", re.I)
+_NUMBER_PREFIX = re.compile(r"(?<=[ #])[A-Z]{2,4}[-/](?=\d)")
+_SPACED_OUT = re.compile(r"\b(?:[^\W\d] ){4,}[^\W\d]\b")
 _MOST_LINES = 60
 _MOST_CHARACTERS = 90
 _MOST_TITLE_WORDS = 5
@@ -75,7 +77,7 @@ def _is_label(line: Line, neighbours: list[Line]) -> bool:
 def _match_title(text: str) -> tuple[Kind, float] | None:
     """The kind that `text` names, and how surely the text is a title rather than a mention."""
     cues = load_cues()
-    words = fold_words(text)
+    words = fold_words(_NUMBER_PREFIX.sub("", _SPACED_OUT.sub(lambda word: word[0].replace(" ", ""), text)))
     found = _longest_title(words)
     if found is None or _FILE_OR_WEB_ADDRESS.search(text):
         return None
@@ -100,7 +102,7 @@ def _longest_title(words: list[str]) -> tuple[int, int, Kind] | None:
     endings = tuple(cues.title_endings)
     for start, word in enumerate(words):
         for end in range(min(start + _MOST_TITLE_WORDS, len(words)), start, -1):
-            if kind := cues.titles.get(tuple(words[start:end])):
+            if kind := cues.titles.get("".join(words[start:end])):
                 return start, end, kind
         if word.endswith(endings):
             return start, start + 1, next(kind for ending, kind in cues.title_endings.items() if word.endswith(ending))

@@ -61,6 +61,14 @@ def test_a_mail_is_not_booked_beside_the_invoice_that_it_carries(body, attachmen
     assert kind_of(mail(body, attachment)) == kind
 
 
+def test_a_short_mail_is_judged_by_its_body_and_subject():
+    routing = route(read(mail("Hallo Ada,\nanbei die Rechnung.", "2041.pdf")))
+    assert routing.language == "de"
+    routing = route(read(mail("Hi Ada,\nInvoice # NV-2041\nLicence  $62.50\nAmount due  $62.50", "terms.pdf")))
+    assert routing.document_type == "invoice"
+    assert routing.confidence > 0.8
+
+
 def test_an_embedded_invoice_outranks_the_text():
     parsed = read(SAMPLES["phone-bill-headed-invoice"]["text"].encode())
     parsed.embedded_invoice = EmbeddedInvoice(fields={}, subtype="credit_note")

@@ -90,14 +90,14 @@ class Writer:
     def day(self, earliest: int, latest: int) -> date:
         return self.today + timedelta(self.rng.randint(earliest, latest))
 
-    def date(self, day: date) -> str:
+    def dated(self, day: date) -> str:
         return format_date(day, self._date_pattern, locale=self.locale_name)
 
     def month(self, day: date) -> str:
         return format_date(day, "LLLL y", locale=self.locale_name)
 
     def period(self, start: date, end: date) -> str:
-        return self.say("common.period", start=self.date(start), end=self.date(end))
+        return self.say("common.period", start=self.dated(start), end=self.dated(end))
 
     def amount(self, low: float, high: float) -> Decimal:
         """Small amounts are likelier than large ones, and a fifth are round."""

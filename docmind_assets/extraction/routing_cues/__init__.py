@@ -18,7 +18,7 @@ class Kind(NamedTuple):
 
 class Cues(NamedTuple):
     phrases: PhraseIndex[str]  # labelled "invoice.strong", "invoice.weak" or "sign.reminder"
-    titles: dict[tuple[str, ...], Kind]
+    titles: dict[str, Kind]  # without spaces, which hyphens and OCR put in or take out
     title_endings: dict[str, Kind]  # the last part of a compound, longest first
     fillers: frozenset[str]
     labels: frozenset[str]
@@ -33,13 +33,13 @@ def load_cues() -> Cues:
     languages = [tomllib.loads(path.read_text(encoding="utf-8")) for path in paths]
     titles = [title for language in languages for title in _titles(language)]
     endings = {words[0]: kind for phrase, kind in titles if phrase.startswith("*") for words in spellings(phrase)}
-    heading_words = defaultdict(list)
+    heading_words: dict[str, list[str]] = defaultdict(list)
     for language in languages:
         for role, listing in language["headings"].items():
             heading_words[role] += [" ".join(fold_words(phrase)) for phrase in split_phrases(listing)]
     return Cues(
         phrases=PhraseIndex(entry for language in languages for entry in _phrases(language)),
-        titles={words: kind for phrase, kind in titles for words in spellings(phrase)},
+        titles={"".join(words): kind for phrase, kind in titles for words in spellings(phrase)},
         title_endings=dict(sorted(endings.items(), key=lambda ending: -len(ending[0]))),
         fillers=frozenset(heading_words["fillers"]),
         labels=frozenset(heading_words["labels"]),

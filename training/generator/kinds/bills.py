@@ -12,7 +12,7 @@ def write_utility_bill(w: Writer) -> Content:
     service = w.house.choice(w.entry("utility_bill.services"))
     sender, recipient = w.issuer(service["name"]), w.person()
     number, account, due = w.reference(), w.reference("customer_numbers"), w.day(10, 30)
-    facts = [w.pair("utility_bill.account", account), w.pair("utility_bill.date", w.date(w.today))]
+    facts = [w.pair("utility_bill.account", account), w.pair("utility_bill.date", w.dated(w.today))]
     facts += [w.pair("invoice.number", number), w.pair("utility_bill.period", w.period(w.day(-95, -33), w.day(-6, -1)))]
     w.rng.shuffle(facts)
     blocks, items = _usage(w, service)
@@ -23,14 +23,15 @@ def write_utility_bill(w: Writer) -> Content:
     ]
     if w.chance(0.5):
         last = w.amount(30, 300)
-        paid = w.pair("utility_bill.payment", w.price(-last), date=w.date(w.day(-28, -8)))
+        paid = w.pair("utility_bill.payment", w.price(-last), date=w.dated(w.day(-28, -8)))
         blocks.insert(0, Facts([w.pair("utility_bill.previous", w.price(last)), paid]))
     if w.chance(0.5):
-        facts.append(w.pair("common.due", w.date(due)))
+        facts.append(w.pair("common.due", w.dated(due)))
     else:
-        blocks.append(w.paragraph("utility_bill.debit", due=w.date(due), total=w.money(sums.total)))
-    blocks.append(w.paragraph("utility_bill.closing", later=w.date(w.day(40, 90)), other=w.money(w.amount(30, 200))))
-    truth = sums.truth(w) | {"issue_date": w.today, "due_date": due, "reference_number": [number, account]}
+        blocks.append(w.paragraph("utility_bill.debit", due=w.dated(due), total=w.money(sums.total)))
+    blocks.append(w.paragraph("utility_bill.closing", later=w.dated(w.day(40, 90)), other=w.money(w.amount(30, 200))))
+    truth = sums.truth(w)
+    truth |= {"issue_date": w.today, "due_date": due, "reference_number": [number, account]}
     truth |= {"holder_name": recipient.name, "correspondent_name": sender.name}
     return Content(w.fill(service["title"]), sender, recipient, facts, blocks, truth, footer=w.footer(sender))
 

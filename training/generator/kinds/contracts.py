@@ -15,7 +15,7 @@ def write_contract(w: Writer, schedules: int = 0) -> Content:
     end = date(start.year + years, start.month, start.day) - timedelta(1)
     w.values |= {"first": first.name, "second": second.name, "role": kind["roles"][0], "other_role": kind["roles"][1]}
     w.values |= {"first_address": ", ".join(first.lines[1:]), "second_address": ", ".join(second.lines[1:])}
-    w.values |= {"date": w.date(start), "end": w.date(end), "months": 12 * years, "place": w.local("places")}
+    w.values |= {"date": w.dated(start), "end": w.dated(end), "months": 12 * years, "place": w.local("places")}
     w.values |= {
         "notice": w.rng.choice([2, 3, 6]),
         "days": w.rng.choice([14, 30, 60]),
@@ -31,7 +31,7 @@ def write_contract(w: Writer, schedules: int = 0) -> Content:
         blocks += _numbered(w, w.rng.choices(general, k=20))
     parties = [first.name, second.name]
     truth: Truth = {"issue_date": start, "correspondent_name": parties}
-    if any(isinstance(block, Paragraph) and w.date(end) in block.text for block in blocks):
+    if any(isinstance(block, Paragraph) and w.dated(end) in block.text for block in blocks):
         truth["expiry_date"] = end
     sender = first if w.chance(0.3) else None
     return Content(w.fill(kind["title"]), sender, None, [], blocks, truth, kind.get("subtype"), parties=parties)

@@ -25,7 +25,7 @@ def write_unbilled(w: Writer, subtype: str) -> Content:
     content.blocks += [w.paragraph(f"{subtype}.opening"), item_table(w, items, has_prices=has_prices)]
     if has_prices:
         content.blocks.append(Totals(sum_rows(w, add_up(items), "items.total")))
-    content.blocks.append(w.paragraph(f"{subtype}.closing", later=w.date(w.day(7, 40))))
+    content.blocks.append(w.paragraph(f"{subtype}.closing", later=w.dated(w.day(7, 40))))
     return content
 
 
@@ -36,15 +36,15 @@ def open_business_paper(w: Writer, section: str) -> tuple[Content, list[Item]]:
     content = Content(w.say(f"{section}.title"), sender, recipient, [], [], {}, footer=w.footer(sender))
     content.recipient_label = w.say("invoice.recipient")
     w.values |= {"number": number, "sender": sender.name, "recipient": recipient.name, "other": w.reference()}
-    w.values["earlier"] = w.date(w.day(-60, -20))
+    w.values["earlier"] = w.dated(w.day(-60, -20))
     if w.chance(0.25):
         content.title = w.say("common.numbered_title", title=content.title)
     else:
         content.facts.append(w.pair(f"{section}.number", number))
     if w.chance(0.12):
-        content.dateline = w.say("common.dateline", date=w.date(w.today))
+        content.dateline = w.say("common.dateline", date=w.dated(w.today))
     else:
-        content.facts.append(w.pair("invoice.date" if section == "invoice" else "common.date", w.date(w.today)))
+        content.facts.append(w.pair("invoice.date" if section == "invoice" else "common.date", w.dated(w.today)))
     for distractor in w.some(_distractors(w), 0.28):
         content.facts.insert(w.rng.randint(0, len(content.facts)), distractor)
     content.truth = {
@@ -61,8 +61,8 @@ def _distractors(w: Writer) -> list[Pair]:
     return [
         w.pair("common.customer_number", w.reference("customer_numbers")),
         w.pair("invoice.order_number", w.reference("order_numbers")),
-        w.pair("invoice.order_date", w.date(w.day(-30, -5))),
-        w.pair("invoice.delivery_date", w.date(w.day(-4, 0))),
+        w.pair("invoice.order_date", w.dated(w.day(-30, -5))),
+        w.pair("invoice.delivery_date", w.dated(w.day(-4, 0))),
         w.pair("invoice.service_period", w.period(w.day(-45, -28), w.day(-14, -1))),
         w.pair("common.contact", w.person().name),
     ]
@@ -84,7 +84,7 @@ def _bill(w: Writer, content: Content, items: list[Item]) -> None:
     content.truth |= sums.truth(w) | {"due_date": None}
     if w.chance(0.13):
         totals.rows += [w.pair("invoice.paid", w.price(sums.total)), w.pair("invoice.balance", w.price(Decimal(0)))]
-        content.blocks.append(w.paragraph("invoice.paid_note", date=w.date(w.today)))
+        content.blocks.append(w.paragraph("invoice.paid_note", date=w.dated(w.today)))
     else:
         content.blocks += _ask_for_payment(w, content, sums)
     if w.chance(0.6):
@@ -94,16 +94,16 @@ def _bill(w: Writer, content: Content, items: list[Item]) -> None:
 def _ask_for_payment(w: Writer, content: Content, sums: Sums) -> list[Block]:
     days = w.rng.choice([7, 10, 14, 14, 21, 30, 30, 30, 45, 60])
     due = w.today + timedelta(days)
-    w.values |= {"days": days, "due": w.date(due), "total": w.money(sums.total)}
+    w.values |= {"days": days, "due": w.dated(due), "total": w.money(sums.total)}
     way = w.rng.choices(["label", "due_sentence", "terms", "early_discount", "silent"], [45, 18, 20, 7, 10])[0]
     if way == "silent":
         return []
     content.truth["due_date"] = due
     if way == "label":
-        content.facts.append(w.pair("common.due", w.date(due)))
+        content.facts.append(w.pair("common.due", w.dated(due)))
         return []
     reduced = w.money(cents(sums.total * Decimal("0.98")))
-    return [w.paragraph(f"invoice.{way}", early=w.date(w.day(3, 6)), reduced=reduced)]
+    return [w.paragraph(f"invoice.{way}", early=w.dated(w.day(3, 6)), reduced=reduced)]
 
 
 def _credit(w: Writer, content: Content, items: list[Item]) -> None:
@@ -121,13 +121,13 @@ def _credit(w: Writer, content: Content, items: list[Item]) -> None:
 
 def _remind(w: Writer, content: Content, items: list[Item]) -> None:
     owed, fee, due = add_up(items).total, w.rng.choice([Decimal(0), Decimal(5)]), w.day(7, 14)
-    row = [str(w.values["other"]), str(w.values["earlier"]), w.date(w.day(-19, -5)), w.price(owed)]
+    row = [str(w.values["other"]), str(w.values["earlier"]), w.dated(w.day(-19, -5)), w.price(owed)]
     fees = [w.pair("reminder.fee", w.price(fee))] if fee else []
     content.blocks += [
         w.paragraph("reminder.opening"),
         Table(w.columns("invoice.number", "invoice.date", "common.due", "items.line_total"), [row]),
         Totals([*fees, w.pair("reminder.total", w.money(owed + fee))]),
-        w.paragraph("reminder.closing", due=w.date(due)),
+        w.paragraph("reminder.closing", due=w.dated(due)),
     ]
     references = [str(w.values["other"]), str(w.values["number"])]
     content.truth |= {"amount": owed + fee, "currency": w.currency, "due_date": due, "reference_number": references}

@@ -12,7 +12,7 @@ def write_letter(w: Writer) -> Content:
     sender = w.issuer(letter["sender"]) if "sender" in letter else w.person(w.house)
     recipient = w.customer()
     signer = w.person().name if "sender" in letter else sender.name
-    w.values |= {"earlier": w.date(w.day(-60, -5)), "later": w.date(w.day(7, 90)), "number": w.reference()}
+    w.values |= {"earlier": w.dated(w.day(-60, -5)), "later": w.dated(w.day(7, 90)), "number": w.reference()}
     w.values |= {"other": w.money(w.amount(10, 900)), "recipient": recipient.name}
     blocks: list[Block] = [w.paragraph("generic_letter.salutation")]
     blocks += [Paragraph(w.fill(text)) for text in letter["body"]]
@@ -26,7 +26,7 @@ def write_letter(w: Writer) -> Content:
         content.footer = w.footer(sender)
         content.facts = w.some([w.pair("generic_letter.reference", w.reference("customer_numbers"))], 0.5)
     if content.facts:
-        content.facts.append(w.pair("common.date", w.date(w.today)))
+        content.facts.append(w.pair("common.date", w.dated(w.today)))
     else:
-        content.dateline = w.say("common.dateline", date=w.date(w.today))
+        content.dateline = w.say("common.dateline", date=w.dated(w.today))
     return content

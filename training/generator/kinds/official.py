@@ -21,7 +21,7 @@ def write_tax_document(w: Writer) -> Content:
     rows = [[w.fill(name), w.price(w.amount(200, 70_000))] for name in form["rows"]]
     blocks: list[Block] = [Table(w.columns("items.description", "items.line_total"), rows)]
     if "charge" in form:
-        facts.append(w.pair("tax_document.date", w.date(w.today)))
+        facts.append(w.pair("tax_document.date", w.dated(w.today)))
         blocks += _assess(w, form, truth)
     blocks.append(Paragraph(w.fill(form["notice"])))
     return Content(w.fill(form["title"]), sender, taxpayer, facts, blocks, truth | {"correspondent_name": sender.name})
@@ -33,7 +33,7 @@ def _assess(w: Writer, form: dict[str, Any], truth: Truth) -> list[Block]:
     rows = [(w.fill(form["charge"]), w.price(owed + paid)), w.pair("tax_document.paid", w.price(paid))]
     return [
         Totals([*rows, w.pair("tax_document.owed", w.money(owed))]),
-        w.paragraph("tax_document.request", total=w.money(owed), due=w.date(due)),
+        w.paragraph("tax_document.request", total=w.money(owed), due=w.dated(due)),
     ]
 
 
@@ -42,8 +42,8 @@ def write_insurance_document(w: Writer) -> Content:
     insurer, holder = w.issuer(w.entry("insurance_document.name")), w.customer()
     number, start = w.code("@@-^###-#####|^##.###.###|@@@^######"), w.day(1, 30)
     end = start + timedelta(364)
-    facts = [w.pair("insurance_document.number", number), w.pair("insurance_document.date", w.date(w.today))]
-    term = [w.pair("insurance_document.start", w.date(start)), w.pair("insurance_document.end", w.date(end))]
+    facts = [w.pair("insurance_document.number", number), w.pair("insurance_document.date", w.dated(w.today))]
+    term = [w.pair("insurance_document.start", w.dated(start)), w.pair("insurance_document.end", w.dated(end))]
     if w.chance(0.5):
         term = [w.pair("insurance_document.period", w.period(start, end))]
     limits = [

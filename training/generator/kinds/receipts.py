@@ -32,7 +32,7 @@ def _till_slip(w: Writer) -> Content:
     items = pick_items(w, shop | {"quantities": [1, 1, 1, 1, 2, 3]}, w.rng.randint(1, 9))
     sums = _sums_included_in(items) if w.locale["has_vat"] else add_up(items)
     shows_currency = w.chance(0.6)
-    facts = [(w.date(w.today), f"{w.rng.randint(7, 21):02}:{w.rng.randrange(60):02}")]
+    facts = [(w.dated(w.today), f"{w.rng.randint(7, 21):02}:{w.rng.randrange(60):02}")]
     facts += w.some([w.pair("receipt.number", w.code("^###|00^###|##-^####")), _staff(w)], 0.6)
     blocks: list[Block] = [
         Facts([row for item in items for row in _item_rows(w, item)]),
@@ -40,7 +40,7 @@ def _till_slip(w: Writer) -> Content:
         w.paragraph("receipt.closing"),
     ]
     if w.chance(0.3):
-        blocks.append(w.paragraph("receipt.returns", later=w.date(w.day(14, 30))))
+        blocks.append(w.paragraph("receipt.returns", later=w.dated(w.day(14, 30))))
     if w.chance(0.4):
         blocks.insert(2, Facts(facts))
         facts = []

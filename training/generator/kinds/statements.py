@@ -13,11 +13,13 @@ def write_bank_statement(w: Writer) -> Content:
     account = w.iban(w.rng) if "account" in w.locale else w.code("^#########|####-####-##")
     facts = [("IBAN", account) if "account" in w.locale else w.pair("bank_statement.account", account)]
     facts.append(w.pair("bank_statement.period", w.period(start, w.today)))
-    facts += w.some([w.pair("bank_statement.date", w.date(w.today)), w.pair("bank_statement.number", w.code("^"))], 0.6)
+    facts += w.some(
+        [w.pair("bank_statement.date", w.dated(w.today)), w.pair("bank_statement.number", w.code("^"))], 0.6
+    )
     opening = w.amount(300, 20_000)
     table, closing = _transactions(w, start, opening)
-    first = w.pair("bank_statement.opening", w.money(opening), date=w.date(start))
-    last = w.pair("bank_statement.closing", w.money(closing), date=w.date(w.today))
+    first = w.pair("bank_statement.opening", w.money(opening), date=w.dated(start))
+    last = w.pair("bank_statement.closing", w.money(closing), date=w.dated(w.today))
     blocks: list[Block] = [Facts([first, last]), table] if w.chance(0.4) else [Totals([first]), table, Totals([last])]
     blocks.append(w.paragraph("bank_statement.notice", other=w.money(Decimal(w.rng.choice([500, 2000, 5000])))))
     truth: Truth = {"issue_date": w.today, "due_date": None, "amount": closing, "currency": w.currency}
@@ -37,10 +39,10 @@ def _transactions(w: Writer, start: date, balance: Decimal) -> tuple[Table, Deci
         text = w.say(key, name=w.customer().name[:26], number=w.reference())
         if has_two_columns:
             figures = ["", w.figure(amount)] if is_credit else [w.figure(-amount), ""]
-            rows.append([w.date(day), text, *figures, w.figure(balance)])
+            rows.append([w.dated(day), text, *figures, w.figure(balance)])
         else:
             figure = f"{w.figure(abs(amount))} {'H' if is_credit else 'S'}" if has_side_marks else w.figure(amount)
-            rows.append([w.date(day), text, figure])
+            rows.append([w.dated(day), text, figure])
     names = ("day", "text", "out", "in", "balance") if has_two_columns else ("day", "text", "amount")
     return Table([w.say(f"bank_statement.{name}") for name in names], rows, wide_column=1), balance
 
@@ -48,11 +50,11 @@ def _transactions(w: Writer, start: date, balance: Decimal) -> tuple[Table, Deci
 def write_payslip(w: Writer) -> Content:
     employer, employee = w.issuer(w.house.choice(w.wording["trades"])["name"]), w.person()
     number = w.code("0^###|^#####|E-^###")
-    facts = [w.pair("payslip.number", number), w.pair("payslip.date", w.date(w.today))]
+    facts = [w.pair("payslip.number", number), w.pair("payslip.date", w.dated(w.today))]
     facts.append(w.pair("payslip.period", w.period(w.day(-30, -27), w.day(-2, 0))))
     personal = [
-        w.pair("payslip.born", w.date(w.day(-20_000, -8000))),
-        w.pair("payslip.joined", w.date(w.day(-4000, -90))),
+        w.pair("payslip.born", w.dated(w.day(-20_000, -8000))),
+        w.pair("payslip.joined", w.dated(w.day(-4000, -90))),
     ]
     personal += [(label, w.code(pattern)) for label, pattern in w.locale["payroll_facts"].items()]
     earnings = {w.say("payslip.salary"): w.amount(1400, 8000)}
