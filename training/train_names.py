@@ -49,7 +49,7 @@ def example_of(parsed: ParsedDocument, label: Label, weight: float, hides_issuer
         described = [one for one in described if not is_related(one.key, issuer)]
     keys = list(dict.fromkeys([*(one.key for one in described), ""]))
     is_right = np.array([_right_keys(keys, label["fields"], field) for field in LABELS])
-    if document_type == "contract" or is_right.all():
+    if is_right.all():
         return None
     groups = np.array([keys.index(one.key) for one in described] + [len(keys) - 1])
     return Example([*(one.features for one in described), nobody_features(document_type)], groups, is_right, weight)
@@ -105,6 +105,7 @@ def examples_of(documents: Iterable[tuple[ParsedDocument, Label]], weight: float
     examples = (
         example_of(parsed, label, weight, hides_issuer=label["set"] == "generated" and place % 12 == 0)
         for place, (parsed, label) in enumerate(documents)
+        if label["document_type"] != "contract"  # parties are read from the text
     )
     return [example for example in examples if example]
 

@@ -102,18 +102,20 @@ def notice_deadline(terms: ContractTerms, expiry_date: date | None, as_of: date)
 def _possible_ends(terms: ContractTerms, expiry_date: date | None, as_of: date) -> Iterator[date]:
     """The days on which a notice can end the contract, in order."""
     first_end = _first_end(terms, expiry_date)
-    if terms.notice_to == "term_end" and first_end:
+    months_apart = _MONTHS_BETWEEN_ENDS.get(terms.notice_to)
+    if first_end is None:
+        if months_apart and not (terms.term or terms.renewal):
+            yield from _calendar_ends(terms.start_date or as_of, months_apart)
+    elif months_apart and terms.open_ended:
+        yield from _calendar_ends(first_end, months_apart)
+    elif terms.notice_to == "any_day":
+        if terms.open_ended:  # a minimum term: later notice means paying beyond it
+            yield first_end
+    elif months_apart is None or (terms.renewal and first_end == next(_calendar_ends(first_end, months_apart))):
         yield first_end
         if terms.renewal:
             renewals = range(1, terms.renewal_limit) if terms.renewal_limit else count(1)
             yield from (_shift_end(first_end, terms.renewal, times) for times in renewals)
-    elif terms.notice_to == "any_day":
-        if first_end and terms.open_ended:  # a minimum term: later notice means paying beyond it
-            yield first_end
-    elif terms.notice_to in _MONTHS_BETWEEN_ENDS and (first_end or not terms.term):
-        runs_on = terms.open_ended or terms.renewal or not first_end
-        if runs_on:
-            yield from _calendar_ends(first_end or terms.start_date or as_of, _MONTHS_BETWEEN_ENDS[terms.notice_to])
 
 
 def _first_end(terms: ContractTerms, expiry_date: date | None) -> date | None:

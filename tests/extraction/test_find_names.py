@@ -32,8 +32,8 @@ def issuer_and_holder(names):
         ("invoice", LETTERHEAD + ADDRESSEE + ITEMS, "Holzbau Reinert GmbH", "Ida Brandt"),
         (
             "invoice",
-            "Pixelhof · Am Damm 3 · 28195 Bremen\n\nNorvik Handel GmbH & Co. KG\nz. Hd. Herrn Jan Voss\nKai 9\n20457 Hamburg"
-            + ITEMS,
+            "Pixelhof · Am Damm 3 · 28195 Bremen\n\n"
+            "Norvik Handel GmbH & Co. KG\nz. Hd. Herrn Jan Voss\nKai 9\n20457 Hamburg" + ITEMS,
             "Pixelhof",
             "Norvik Handel GmbH & Co. KG",
         ),
@@ -52,7 +52,8 @@ def issuer_and_holder(names):
         ),
         (
             "invoice",
-            "Invoice 7\n\nCustomer: Norvik Tools, Inc.\n\nTotal $40.00\n\nPlease make checks payable to Fernhill Dairy by May 3.",
+            "Invoice 7\n\nCustomer: Norvik Tools, Inc.\n\nTotal $40.00\n\n"
+            "Please make checks payable to Fernhill Dairy by May 3.",
             "Fernhill Dairy",
             "Norvik Tools, Inc.",
         ),
@@ -84,7 +85,8 @@ def issuer_and_holder(names):
         ),
         (
             "payslip",
-            "Entgeltabrechnung Mai 2026\n\nArbeitgeber: Holzbau Reinert GmbH\nArbeitnehmer: Brandt, Ida\nKrankenkasse: Nordkasse",
+            "Entgeltabrechnung Mai 2026\n\nArbeitgeber: Holzbau Reinert GmbH\n"
+            "Arbeitnehmer: Brandt, Ida\nKrankenkasse: Nordkasse",
             "Holzbau Reinert GmbH",
             "Brandt, Ida",
         ),
@@ -159,14 +161,15 @@ def test_a_vat_id_under_the_address_is_the_customers():
             "NORVIK TOOLS, INC.",
         ),
         (
-            "Mietvertrag\n\nzwischen\n\nFrau Helga von Arnim, Werkweg 4, 34117 Kassel\n– nachfolgend Vermieterin –\n\nund\n\n"
-            "Herrn Okan Yilmaz, Uferstraße 2, 34119 Kassel\n– nachfolgend Mieter –",
+            "Mietvertrag\n\nzwischen\n\nFrau Helga von Arnim, Werkweg 4, 34117 Kassel\n"
+            "– nachfolgend Vermieterin –\n\nund\n\nHerrn Okan Yilmaz, Uferstraße 2, 34119 Kassel\n– nachfolgend Mieter –",
             "Helga von Arnim",
             "Okan Yilmaz",
         ),
         (
-            "Wartungsvertrag\n\nZwischen der Norvik Handel GmbH & Co. KG, Kai 9, 20457 Hamburg, vertreten durch Jan Voss, im "
-            "Folgenden „Auftraggeber“, und der Aufzüge Reinert e.K., Werkweg 4, 34117 Kassel, im Folgenden „Auftragnehmer“.",
+            "Wartungsvertrag\n\nZwischen der Norvik Handel GmbH & Co. KG, Kai 9, 20457 Hamburg, "
+            "vertreten durch Jan Voss, im Folgenden „Auftraggeber“, und der Aufzüge Reinert e.K., "
+            "Werkweg 4, 34117 Kassel, im Folgenden „Auftragnehmer“.",
             "Aufzüge Reinert e.K.",
             "Norvik Handel GmbH & Co. KG",
         ),
@@ -181,8 +184,8 @@ def test_a_vat_id_under_the_address_is_the_customers():
             "Okan Yilmaz",
         ),
         (
-            "Arbeitsvertrag\n\nZwischen\nHolzbau Reinert GmbH\nWerkweg 4\n34117 Kassel\n(Arbeitgeber)\nund\nOkan Yilmaz\n"
-            "Uferstraße 2\n34119 Kassel\n(Arbeitnehmer)",
+            "Arbeitsvertrag\n\nZwischen\nHolzbau Reinert GmbH\nWerkweg 4\n34117 Kassel\n(Arbeitgeber)\n"
+            "und\nOkan Yilmaz\nUferstraße 2\n34119 Kassel\n(Arbeitnehmer)",
             "Holzbau Reinert GmbH",
             "Okan Yilmaz",
         ),

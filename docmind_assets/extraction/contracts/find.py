@@ -6,12 +6,14 @@ from datetime import date
 from docmind_assets.extraction.contracts.dates import effective_date, expiry_date, find_date_mentions, stated_start
 from docmind_assets.extraction.contracts.prose import Prose
 from docmind_assets.extraction.contracts.terms import find_terms
+from docmind_assets.extraction.contracts.wording import wording
 from docmind_assets.model.pages import ParsedDocument
 from docmind_assets.model.results import Routing
 from docmind_assets.model.terms import ContractTerms, Period
 from docmind_assets.model.values import DayOrder, FieldValue
 from docmind_assets.text.periods import last_day
 
+_USABLE_START = 0.6
 _COMPUTED = 0.85  # what remains of the start's confidence in an end worked out from it
 
 
@@ -27,8 +29,10 @@ def find_contract(parsed: ParsedDocument, routing: Routing, day_order: DayOrder 
     is_contract = routing.document_type == "contract"
     start = effective_date(prose, dates, day_order) if is_contract else stated_start(dates, day_order)
     terms = find_terms(prose)
-    # A date that can be read two ways must not become a deadline.
-    terms.start_date = date.fromisoformat(start.value) if start and not start.by_day_order else None
+    # A date that is doubtful, or is only the day of signing, must not become a deadline.
+    if start and not start.by_day_order and start.confidence >= _USABLE_START:
+        is_known = stated_start(dates, day_order) or not wording("starts_with_event").search(prose.lowered)
+        terms.start_date = date.fromisoformat(start.value) if is_known else None
     end, terms.is_last_day_partial = expiry_date(dates, day_order, terms.start_date, is_policy=not is_contract)
     if end is None and start and terms.start_date and terms.term:
         end = _computed_end(start, terms.term)

@@ -86,5 +86,5 @@ def _with_separator(line: Line, following: Line, is_mid_sentence: bool) -> str:
         return text + "\t"
     if following.text[0].islower():
         return text[:-1] if text.endswith("-") and text[-2:-1].islower() else text + " "
-    goes_on = text.endswith(",") or (is_mid_sentence and text.rpartition(" ")[2].isalpha())
+    goes_on = text.endswith(",") or (is_mid_sentence and text.rpartition(" ")[2].isalnum())
     return text + ("\n" if len(text) < _SHORT_LINE and not goes_on else " ")

@@ -114,7 +114,8 @@ def _is_notice(mention: Mention) -> bool:
         and mention.is_near("cancels")
         and not mention.follows("upper_bound_before")
         and not mention.comes_after("special_notice")
-        and (_is_before_end(mention) or not mention.is_near("special_notice"))
+        and not mention.comes_after("our_notice")
+        and (_is_before_end(mention) or _stated_end(mention) == "term_end" or not mention.is_near("special_notice"))
         and not mention.is_near("needs_consent")
         and (mention.is_near("renews") or not mention.comes_after("conditional"))
     )
@@ -146,4 +147,5 @@ def _notice_rank(notice: Length, renewal: Length | None) -> tuple[bool, ...]:
     """The notice that stops a renewal counts, before any other way out."""
     ends_term = _notice_to(notice, renewal) == "term_end"
     in_renewal_clause = renewal is not None and notice.mention.sentence == renewal.mention.sentence
-    return ends_term and in_renewal_clause, ends_term and _is_beside(notice, renewal), ends_term
+    is_customers = not notice.mention.comes_after("providers_notice")
+    return ends_term, is_customers, ends_term and in_renewal_clause, ends_term and _is_beside(notice, renewal)
