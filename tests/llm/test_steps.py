@@ -127,5 +127,13 @@ def test_a_reply_that_copies_or_repeats_instead_of_tagging_adds_no_tags(assistan
     ],
 )
 def test_a_model_chooses_only_among_the_candidates_and_only_when_sure(assistant_for, server, reply, chosen):
-    server.always(reply)
+    server.script = [reply]
     assert assistant_for().choose_correspondent(parsed(), "Lindqvist Joinery Ltd", ["Lindqvist Ltd"]) == chosen
+
+
+def test_a_model_that_says_yes_to_any_name_merges_nobody(assistant_for, server):
+    server.respond = lambda call: {
+        "same_as": call.schema["properties"]["same_as"]["anyOf"][0]["enum"][0],
+        "confidence": 1,
+    }
+    assert assistant_for().choose_correspondent(parsed(), "Lindqvist Joinery Ltd", ["Lindqvist Ltd"]) is None

@@ -12,7 +12,7 @@ from docmind_assets.extraction.assisted.tags import add_tags
 from docmind_assets.extraction.assisted.wording import checked_wording
 from docmind_assets.model.pages import Annotation, ParsedDocument
 from docmind_assets.model.registry import REGISTRY
-from docmind_assets.model.replies import SummaryReply
+from docmind_assets.model.replies import ChoiceReply, SummaryReply
 from docmind_assets.model.results import Extraction, Routing, StageResult, Summary, Tagging
 from docmind_assets.settings import Settings
 from resources.llm.calls import ReplyStore
@@ -25,6 +25,7 @@ ANNOTATION_PROVIDER = "mistral-annotation"
 
 _ANNOTATED_TYPE_CONFIDENCE = 0.7
 _ANNOTATED_FIELD_CONFIDENCE = 0.5
+_DECOY_TRADE = "Beekeepers' Choir"
 # For other types the rules' title, made of the issuer, number and date, already says what matters.
 _TYPES_KNOWN_BY_SUBJECT = ("generic_letter", "contract")
 
@@ -74,15 +75,23 @@ class Assistant:
         return self._ask(extraction, request, lambda reply: improve_fields(parsed, routing, extraction, excerpt, reply))
 
     def choose_correspondent(self, parsed: ParsedDocument, printed_name: str, candidates: list[str]) -> str | None:
-        """The candidate that the model is sure is the same party, if any."""
+        """The candidate that the model is sure is the same party, if it also turns down a made-up one."""
         if self._service is None or not candidates:
             return None
-        request = prompts.correspondent_request(overview(parsed), printed_name, sorted(set(candidates)))
+        excerpt, service = overview(parsed), self._service
+
+        def choose(names: list[str]) -> ChoiceReply:
+            return service.complete(prompts.correspondent_request(excerpt, printed_name, names), self._replies).value
+
         try:
-            choice = self._service.complete(request, self._replies).value
+            choice = choose(sorted(set(candidates)))
+            if choice.same_as is None or choice.confidence < SURE:
+                return None
+            # A weak model says yes to any name, with full confidence, and nothing in the document can check it.
+            decoy = f"{printed_name.split()[0]} {_DECOY_TRADE}"
+            return None if choose([decoy]).same_as else choice.same_as
         except NoCompletionError:
             return None
-        return choice.same_as if choice.confidence >= SURE else None
 
     def tag(self, parsed: ParsedDocument, routing: Routing, tagging: Tagging, known_tags: Collection[str]) -> Tagging:
         if not self._should_ask(parsed, is_unsure=not tagging.tags):
