@@ -2,6 +2,7 @@
 
 import re
 
+from bs4.dammit import EncodingDetector
 from lxml import etree
 
 from docmind_assets.parsing.outcome import Content
@@ -20,7 +21,8 @@ _GAP = re.compile(r" {2,}")
 
 
 def read_html(data: bytes) -> Content:
-    return Content(typeset(html_blocks(decode(data))))
+    declared = EncodingDetector.find_declared_encoding(data, is_html=True)
+    return Content(typeset(html_blocks(decode(data, declared))))
 
 
 def html_blocks(html: str) -> list[Block]:

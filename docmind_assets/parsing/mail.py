@@ -12,7 +12,7 @@ from itertools import count
 
 from docmind_assets.model.pages import MailHeaders
 from docmind_assets.parsing.html import html_blocks
-from docmind_assets.parsing.limits import check_mail_nesting, check_mail_parts, check_text_size
+from docmind_assets.parsing.limits import check_mail_nesting, check_mail_parts
 from docmind_assets.parsing.outcome import Attachment, Content
 from docmind_assets.parsing.plain_text import decode, text_rows, visible
 from docmind_assets.parsing.typeset import Row, Run, block_rows, paginate
@@ -117,14 +117,7 @@ def _is_body(part: EmailMessage) -> bool:
 
 
 def _body_rows(part: EmailMessage) -> list[Row]:
-    payload = _payload(part)
-    check_text_size(len(payload))
-    charset = part.get_content_charset("ascii")
-    try:
-        # Mail programs that say ISO 8859-1 mean Windows-1252, which has the euro sign.
-        text = payload.decode("cp1252" if charset == "iso-8859-1" else charset)
-    except (LookupError, ValueError):
-        text = decode(payload)
+    text = decode(_payload(part), part.get_content_charset())
     return block_rows(html_blocks(text)) if part.get_content_subtype() == "html" else list(text_rows(text))
 
 

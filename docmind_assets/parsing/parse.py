@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from docmind_assets.model.pages import ParsedDocument
 from docmind_assets.parsing import sniff
+from docmind_assets.parsing.einvoice.evidence import add_evidence
 from docmind_assets.parsing.limits import check_file_size
 from docmind_assets.parsing.outcome import Attachment, Content, ParseOutcome
 from docmind_assets.parsing.scans import Scanner
@@ -26,6 +27,8 @@ def parse(
     content = _read(data, media_type, passwords, scanner)
     if scanner.unread_pages:
         return ParseOutcome(None, unread_pages=sorted(scanner.unread_pages))
+    if content.embedded_invoice:
+        add_evidence(content.embedded_invoice, content.pages)
     has_text = any(page.lines for page in content.pages)
     document = ParsedDocument(
         media_type=media_type,

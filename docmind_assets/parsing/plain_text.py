@@ -4,15 +4,14 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
-from charset_normalizer import from_bytes
+from bs4.dammit import UnicodeDammit
 
-from docmind_assets.errors import UnreadableFileError
 from docmind_assets.parsing.limits import check_text_size
 from docmind_assets.parsing.outcome import Content
 from docmind_assets.parsing.typeset import COLUMNS, Row, Run, paginate, wrap
 
-# Left to choose among all code pages, the detector takes short German texts for Baltic or Central European ones.
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+# Programs that declare these write Windows-1252, which adds the euro sign and typographic quotes.
+_READ_AS_WINDOWS = ["iso-8859-1", "latin1"]
 _RUN = re.compile(r"\S+(?: \S+)*")
 _INVISIBLE = re.compile(r"[\0-\x08\x0e-\x1f\x7f\xad\u034f\u200b-\u200d\u2060\ud800-\udfff\ufeff]")
 _ODD_SPACE = re.compile(r"[\xa0\u2000-\u200a\u202f]")
@@ -23,12 +22,11 @@ def read_text(data: bytes) -> Content:
     return Content(paginate(text_rows(sheet) for sheet in decode(data).split("\f")))
 
 
-def decode(data: bytes) -> str:
+def decode(data: bytes, declared: str | None = None) -> str:
+    """A byte order mark decides; then UTF-8, the encoding that the file declares, and Windows-1252 are tried."""
     check_text_size(len(data))
-    match = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0, preemptive_behaviour=False).best()
-    if match is None:
-        raise UnreadableFileError("The text is in an encoding that is not supported. Save it as UTF-8.")
-    return str(match)
+    encodings = ["utf-8", declared or "utf-8", "windows-1252"]
+    return UnicodeDammit(data, user_encodings=encodings, exclude_encodings=_READ_AS_WINDOWS).unicode_markup or ""
 
 
 def visible(text: str) -> str:

@@ -40,7 +40,7 @@ def media_type_of(data: bytes) -> str:
         if signature.match(data):
             return media_type
     if data.startswith(b"PK"):
-        if data.startswith(ODT.encode(), 38) or b"content.xml" in data and ODT.encode() in data:
+        if data.startswith(ODT.encode(), 38) or (b"content.xml" in data and ODT.encode() in data):
             return ODT
         if b"word/document" in data:
             return DOCX

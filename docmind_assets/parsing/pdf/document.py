@@ -11,13 +11,13 @@ from docmind_assets.errors import UnreadableFileError
 from docmind_assets.parsing.limits import check_pages
 
 # PDFium is not thread-safe, even across documents.
-_PDFIUM_LOCK = threading.RLock()
+PDFIUM_LOCK = threading.RLock()
 _DAMAGED = "The PDF is damaged or was cut short. Download or save it again."
 
 
 @contextmanager
 def open_pdf(data: bytes, passwords: Sequence[str]) -> Iterator[pypdfium2.PdfDocument]:
-    with _PDFIUM_LOCK:
+    with PDFIUM_LOCK:
         try:
             with closing(_unlock(data, passwords)) as pdf:
                 check_pages(len(pdf))

@@ -41,12 +41,6 @@ def scan_pdf_page(data: bytes, number: int, passwords: Sequence[str], scanner: S
         _read_page(pdf, number, scanner)
 
 
-def draw_pdf_page(data: bytes, number: int, passwords: Sequence[str], long_side: int) -> "Image":
-    with open_pdf(data, passwords) as pdf, closing(pdf[number - 1]) as page:
-        picture: Image = page.render(scale=long_side / max(page.get_size())).to_pil().convert("RGB")
-        return picture
-
-
 def _read_page(pdf: pypdfium2.PdfDocument, number: int, scanner: Scanner) -> Page:
     with closing(pdf[number - 1]) as page:
         shown_turns = page.get_rotation() // 90

@@ -56,7 +56,7 @@ def _edge_places(page: Page, rows: list[TextRow]) -> dict[int, tuple[bool, str]]
         height = row.lines[0].box[1] / max(page.height, 1)
         if index in (0, len(rows) - 1) or not 0.12 < height < 0.85:
             # Rows that differ in an amount or in a clause's number are not the same row.
-            is_exact = not 0.08 > min(height, 1 - height) and row.lines[0].is_bold or _AMOUNT.search(row.text)
+            is_exact = (not min(height, 1 - height) < 0.08 and row.lines[0].is_bold) or _AMOUNT.search(row.text)
             places[index] = (index < len(rows) / 2, row.text if is_exact else _DIGITS.sub("0", row.text))
     return places
 

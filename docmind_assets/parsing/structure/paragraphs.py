@@ -39,9 +39,9 @@ def find_paragraphs(rows: list[TextRow]) -> list[Paragraph]:
         size = min(row.lines[-1].size, above.lines[-1].size)
         step = row.lines[-1].box[3] - above.lines[-1].box[3]
         is_set_apart = step > (leading + 0.3) * size
-        if not is_set_apart and _continues(above, row, margin):
-            groups[-1][0].append(row)
-        elif row.text[0].islower() and step < 3 * size and _is_mid_sentence(above, row, margin):
+        if (not is_set_apart and _continues(above, row, margin)) or (
+            row.text[0].islower() and step < 3 * size and _is_mid_sentence(above, row, margin)
+        ):
             groups[-1][0].append(row)
         else:
             groups.append(([row], is_set_apart))

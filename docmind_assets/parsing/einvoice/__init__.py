@@ -1,0 +1,1 @@
+"""Electronic invoices: ZUGFeRD, Factur-X and XRechnung, in CII or UBL syntax."""

@@ -1,0 +1,63 @@
+"""E-invoices, attached to a PDF or as bare XML, which is then set as a page that people can read."""
+
+import tomllib
+from pathlib import Path
+
+from bs4.dammit import EncodingDetector
+from lxml import etree
+
+from docmind_assets.errors import UnreadableFileError
+from docmind_assets.model.pages import EmbeddedInvoice
+from docmind_assets.parsing.einvoice.syntax import InvoiceText, invoice_text
+from docmind_assets.parsing.einvoice.values import embedded_invoice
+from docmind_assets.parsing.outcome import Content
+from docmind_assets.parsing.plain_text import decode
+from docmind_assets.parsing.safe_xml import parse_xml
+from docmind_assets.parsing.typeset import Block, Cell, Paragraph, Table, typeset
+
+_LABELS = tomllib.loads(Path(__file__).with_name("labels.toml").read_text(encoding="utf-8"))
+
+
+def read_attached_invoice(data: bytes) -> EmbeddedInvoice | None:
+    text = invoice_text(_parse(data))
+    return embedded_invoice(text) if text else None
+
+
+def read_xml(data: bytes) -> Content:
+    text = invoice_text(_parse(data))
+    if text is None:
+        raise UnreadableFileError(
+            "The XML is not an e-invoice (XRechnung, UBL, CII or ZUGFeRD). Export the document as a PDF."
+        )
+    invoice = embedded_invoice(text)
+    return Content(typeset(_blocks(text, invoice)), embedded_invoice=invoice)
+
+
+def _parse(data: bytes) -> etree._Element:
+    """An editor that saves the file again changes its encoding, but not the declaration."""
+    text = decode(data, EncodingDetector.find_declared_encoding(data))
+    return parse_xml(text.strip("\0\ufeff \t\r\n").encode(), "utf-8")
+
+
+def _blocks(text: InvoiceText, invoice: EmbeddedInvoice) -> list[Block]:
+    lists = text.lists
+    head = text.head | {name: field.value for name, field in invoice.fields.items()}
+    labels = next(
+        (found for found in _LABELS.values() if {*found["countries"]} & {*lists["seller_address"]}), _LABELS["en"]
+    )
+    columns, currency = labels["columns"], head.get("currency", "")
+    items = [[str(getattr(item, name) or "") for name in columns] for item in invoice.line_items]
+    return [
+        Paragraph("\n".join([head.get("correspondent_name", ""), *lists["seller_address"]])),
+        Paragraph("\n".join([labels["holder_name"], head.get("holder_name", ""), *lists["buyer_address"]])),
+        Paragraph(labels[invoice.subtype or "invoice"], is_heading=True),
+        _table([[label, head[name]] for name, label in labels["details"].items() if name in head]),
+        _table([list(columns.values()), *items] if items else []),
+        _table([[label, f"{head[name]} {currency}"] for name, label in labels["totals"].items() if name in head]),
+        *(Paragraph(note) for note in lists["notes"]),
+        _table([[labels[name], value] for name in ("vat_ids", "ibans") for value in lists[name]]),
+    ]
+
+
+def _table(rows: list[list[str]]) -> Table:
+    return Table([[Cell([Paragraph(text)]) for text in row] for row in rows])

@@ -1,0 +1,42 @@
+"""The ZIP package that holds a DOCX or an ODT."""
+
+import io
+import zipfile
+import zlib
+
+from lxml import etree
+
+from docmind_assets.errors import UnreadableFileError
+from docmind_assets.parsing.limits import check_unpacked_size
+from docmind_assets.parsing.safe_xml import parse_xml
+
+DAMAGED = "The document is damaged or was cut short. Download or save it again."
+
+_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError)
+
+
+class Package:
+    def __init__(self, data: bytes) -> None:
+        try:
+            self._zip = zipfile.ZipFile(io.BytesIO(data))
+        except _ZIP_ERRORS as error:
+            raise UnreadableFileError(DAMAGED) from error
+        self.names = self._zip.namelist()
+        self._unpacked = 0
+
+    def part(self, name: str) -> etree._Element:
+        """An empty element when the package lacks the part."""
+        if name not in self.names:
+            return etree.Element("missing")
+        size = self._zip.getinfo(name).file_size
+        self._unpacked += size
+        check_unpacked_size(self._unpacked)
+        try:
+            with self._zip.open(name) as member:
+                return parse_xml(member.read(size))  # no more than stated, should the statement be false
+        except _ZIP_ERRORS as error:
+            raise UnreadableFileError(DAMAGED) from error
+
+
+def whole_number(text: str | None, default: int) -> int:
+    return int(text) if text and text.isdecimal() and len(text) < 5 else default

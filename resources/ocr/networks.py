@@ -1,0 +1,63 @@
+"""The two neural networks: one finds lines of text, the other reads a line."""
+
+import os
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+# onnxruntime reads this once, as it is imported.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+import onnxruntime
+
+__all__ = ["LINE_HEIGHT", "MODELS_FOLDER", "Detector", "Grey", "Recogniser", "Spelling", "onnxruntime"]
+
+MODELS_FOLDER = Path(__file__).parent / "models"
+LINE_HEIGHT = 48
+
+Grey = NDArray[Any]
+
+
+class Spelling(NamedTuple):
+    text: str
+    places: list[float]  # the middle of each character, as a share of the line's width
+    confidence: float
+
+
+class Detector:
+    def __init__(self) -> None:
+        self._session = _open("detector.onnx")
+
+    def text_map(self, picture: Grey) -> NDArray[np.float32]:
+        """How likely each pixel is to lie in the core of a line. Both sides must be multiples of 32."""
+        return _run(self._session, picture)[0]  # type: ignore[no-any-return]
+
+
+class Recogniser:
+    def __init__(self) -> None:
+        self._session = _open("recogniser.onnx")
+        self._alphabet = ["", *self._session.get_modelmeta().custom_metadata_map["alphabet"]]
+
+    def spell(self, line: Grey) -> Spelling:
+        """The network names a class for each narrow slice; runs of one class are one character."""
+        chances = _run(self._session, line)
+        classes = chances.argmax(axis=1)
+        starts = np.flatnonzero((classes != 0) & (classes != np.append(0, classes[:-1])))
+        if not len(starts):
+            return Spelling("", [], 0)
+        text = "".join(self._alphabet[index] for index in classes[starts])
+        return Spelling(text, ((starts + 0.5) / len(classes)).tolist(), float(chances[starts, classes[starts]].mean()))
+
+
+def _open(name: str) -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    options.enable_mem_pattern = False  # it would keep a plan for each size of input
+    options.log_severity_level = 3
+    return onnxruntime.InferenceSession(MODELS_FOLDER / name, options, providers=["CPUExecutionProvider"])
+
+
+def _run(session: onnxruntime.InferenceSession, picture: Grey) -> NDArray[np.float32]:
+    batch = (picture.astype(np.float32) / 127.5 - 1)[None, None]
+    return session.run(None, {"x": batch})[0][0]  # type: ignore[no-any-return]

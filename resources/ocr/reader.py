@@ -1,0 +1,89 @@
+"""Reads a picture: finds its lines, works out which way is up, and spells each line."""
+
+import cmath
+import math
+import re
+from collections.abc import Iterator
+from statistics import fmean, median
+
+import cv2
+import numpy as np
+from PIL.Image import Image
+
+from resources.ocr.engine import Reading, ReadLine
+from resources.ocr.networks import Detector, Grey, Recogniser, Spelling
+from resources.ocr.strips import Strip, cut_out, find_strips
+
+_MIN_CONFIDENCE, _SURE_CONFIDENCE = 0.5, 0.95
+_SAMPLE_LINES = 5
+_LEVEL_ENOUGH = math.radians(0.1)
+_CELL_GAP = 1.6  # in heights of the line
+_WORD = re.compile(r"\S+")
+
+
+class PictureReader:
+    def __init__(self) -> None:
+        cv2.setNumThreads(1)
+        self._detector, self._recogniser = Detector(), Recogniser()
+
+    def read(self, picture: Image) -> Reading:
+        grey = np.asarray(picture.convert("L"))
+        strips = find_strips(grey, self._detector)
+        angle = _slant(strips)
+        spelled: dict[Strip, Spelling] = {}
+        if self._is_upside_down(grey, [strip.along(angle) for strip in strips], spelled):
+            angle += math.pi
+        cos, sin = abs(math.cos(angle)), abs(math.sin(angle))
+        width, height = picture.width * cos + picture.height * sin, picture.width * sin + picture.height * cos
+        lines: list[ReadLine] = []
+        for strip in (strip.along(angle) for strip in strips):
+            spelling = spelled.get(strip) or self._spell(grey, strip)
+            is_crosswise = abs(math.sin(strip.angle - angle)) > 0.9
+            if is_crosswise and spelling.confidence < _SURE_CONFIDENCE:
+                spelling = max(spelling, self._spell(grey, strip.reversed()), key=lambda found: found.confidence)
+            if spelling.confidence >= _MIN_CONFIDENCE and spelling.text.strip():
+                middle = complex(strip.x - picture.width / 2, strip.y - picture.height / 2) * cmath.rect(1, -angle)
+                length = strip.height if is_crosswise else strip.length
+                lines += _lines(spelling, middle + complex(width, height) / 2, length, strip.height)
+        return Reading(round(width, 1), round(height, 1), round(math.degrees(angle), 2) % 360, lines)
+
+    def _spell(self, grey: Grey, strip: Strip) -> Spelling:
+        return self._recogniser.spell(cut_out(grey, strip))
+
+    def _is_upside_down(self, grey: Grey, strips: list[Strip], spelled: dict[Strip, Spelling]) -> bool:
+        """A few lines are read, and only if they read badly, again the other way up."""
+        sample = sorted(strips, key=lambda strip: abs(strip.length / strip.height - 14))[:_SAMPLE_LINES]
+        spelled.update((strip, self._spell(grey, strip)) for strip in sample)
+        upright = fmean(spelling.confidence for spelling in spelled.values()) if sample else 1
+        if upright >= _SURE_CONFIDENCE:
+            return False
+        return fmean(self._spell(grey, strip.reversed()).confidence for strip in sample) > upright + 0.02
+
+
+def _slant(strips: list[Strip]) -> float:
+    """The direction of most of the text, up to a half turn."""
+    long = [strip for strip in strips if strip.is_long]
+    if not long:
+        return 0
+    # Doubling the angles makes opposite directions agree.
+    rough = cmath.phase(sum(cmath.rect(strip.length, 2 * strip.angle) for strip in long)) / 2
+    longest = long[: len(long) // 3 + 1]
+    angle = rough + median(math.remainder(strip.angle - rough, math.pi) for strip in longest)
+    skew = math.remainder(angle, math.pi / 2)
+    return angle - skew if abs(skew) < _LEVEL_ENOUGH else angle
+
+
+def _lines(spelling: Spelling, middle: complex, length: float, height: float) -> Iterator[ReadLine]:
+    """One line for each run of words, since the detector may join the cells of a table."""
+    left, places = middle.real - length / 2, spelling.places
+    half_letter = min(length / len(places) / 2, 0.3 * height)
+    runs: list[tuple[list[str], list[float]]] = []
+    for word in _WORD.finditer(spelling.text):
+        start = left + places[word.start()] * length - half_letter
+        if not runs or start - runs[-1][1][-1] > _CELL_GAP * height:
+            runs.append(([], []))
+        runs[-1][0].append(word[0])
+        runs[-1][1].extend((round(start, 1), round(left + places[word.end() - 1] * length + half_letter, 1)))
+    top, bottom = round(middle.imag - height / 2, 1), round(middle.imag + height / 2, 1)
+    for words, edges in runs:
+        yield ReadLine(" ".join(words), (edges[0], top, edges[-1], bottom), edges, round(spelling.confidence, 3))
