@@ -76,13 +76,7 @@ class Inquiry:
     def retrieve(self, attempt: int) -> list[RetrievedSection]:
         if not (self._obstacle or self._from_records):
             self._sections = retrieve(
-                self._archive,
-                self._index,
-                self._query,
-                self._decomposition,
-                document_id=self._document_id,
-                attempt=attempt,
-                models_folder=self._archive.settings.models_folder,
+                self._archive, self._index, self._decomposition, document_id=self._document_id, attempt=attempt
             )
         return self._sections
 

@@ -21,6 +21,7 @@ class Decomposition(BaseModel):
     entities: list[str] = []
     constraints: dict[str, Any] = {}
     temporals: list[str] = []
+    subject: str = Field(default="", exclude=True)  # the question without the words that pick its document
 
 
 class Quote(BaseModel):

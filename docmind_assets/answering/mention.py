@@ -1,0 +1,155 @@
+"""Finds where a question speaks of a document, as in "the Norvik supply agreement", and takes that part out."""
+
+import re
+from dataclasses import dataclass, field
+
+from docmind_assets.answering.ranking.question import is_everyday_word, language_of, question_words
+
+_TOKEN = re.compile(r"\w+(?:[-/.&]\w+)*|[^\w\s'’&]")
+_YEAR = re.compile(r"(?:19|20)\d\d")
+_REFERENCE = re.compile(r"(?=.*\d{3})(?=.*[A-Z/-]).+")
+_CLAUSE_END = re.compile(r"(?<=[.?!:;,)]) | (?=\()| [-–—] ")
+_COMPOUND_HEAD = 6  # letters; a shorter kind ends other words by chance
+_LONGEST_DESCRIPTION = 8  # words
+_LONGEST_ASIDE = 4  # words beside the document, as in "I am looking at"
+_PLACEHOLDER = "\0"
+_STAND_IN = {"en": "the contract", "de": "Vertrag"}
+
+
+@dataclass
+class Mention:
+    names: list[str] = field(default_factory=list)  # on the document: "the Norvik lease"
+    description: list[str] = field(default_factory=list)  # "my car lease"
+    other_names: list[str] = field(default_factory=list)  # anywhere else: "Can Norvik cancel?"
+    kind: str | None = None
+    year: int | None = None
+    subject: str = ""
+
+
+def find_mention(query: str) -> Mention:
+    return _MentionFinder(" ".join(query.replace(_PLACEHOLDER, " ").split())).find()
+
+
+def kind_of(word: str) -> str | None:
+    kinds = question_words("kinds")
+    named = (kind for kind, words in kinds.items() if word in words)
+    compound = (
+        kind for kind, words in kinds.items() for head in words if len(head) >= _COMPOUND_HEAD and word.endswith(head)
+    )
+    return next(named, None) or (None if is_everyday_word(word, "en") else next(compound, None))
+
+
+class _MentionFinder:
+    def __init__(self, query: str) -> None:
+        self._query = query
+        self._language = language_of(query)
+        self._tokens = list(_TOKEN.finditer(query))
+        self._words = [token[0].lower() for token in self._tokens]
+        self._filler = question_words("filler")[self._language]
+        self._naming = question_words("naming")
+        later_filler = [token[0] for token in self._tokens[1:] if token[0].lower() in self._filler - {"i"}]
+        self._has_telling_capitals = not later_filler or any(word.islower() for word in later_filler)
+
+    def find(self) -> Mention:
+        phrases = [phrase for at in range(len(self._words)) if (phrase := self._phrase_around(at))]
+        phrase = max(phrases, key=lambda span: (sum(map(self._is_name, span)), len(span)), default=range(0))
+        mention = Mention(subject=self._without(phrase))
+        for at, word in enumerate(self._words):
+            if at in phrase:
+                self._note(mention, at, word)
+            elif self._is_name(at) and self._may_name_alone(at):
+                mention.other_names.append(self._tokens[at][0])
+        return mention
+
+    def _note(self, mention: Mention, at: int, word: str) -> None:
+        if kind := kind_of(word):
+            mention.kind = kind if mention.kind in (None, "contract") else mention.kind
+            if word not in question_words("kinds")[kind]:
+                mention.description.append(word)
+        elif _YEAR.fullmatch(word):
+            mention.year = int(word)
+        elif self._is_name(at):
+            mention.names.append(self._tokens[at][0])
+        elif self._is_descriptive(at) and word not in self._naming["vague"]:
+            mention.description.append(word)
+
+    def _phrase_around(self, at: int) -> range | None:
+        """The words that belong to the kind of document at this place, if they single one out."""
+        word = self._words[at]
+        if not kind_of(word):
+            return None
+        start, end = self._start_of_description(at), self._end_of_names(at)
+        pointer = self._words[start - 1] if start else ""
+        is_owned, is_definite = pointer in self._naming["owners"], pointer in self._naming["articles"]
+        phrase = range(start - (is_owned or is_definite), end)
+        if any(self._is_name(place) or _YEAR.fullmatch(self._words[place]) for place in phrase):
+            return phrase
+        is_compound = not any(word in words for words in question_words("kinds").values())
+        is_described = is_compound or kind_of(word) != "contract" or set(self._words[start:at]) - self._naming["vague"]
+        is_document = is_owned or (is_definite and (is_compound or word in self._naming["plain_kinds"]))
+        return phrase if is_described and is_document else None
+
+    def _start_of_description(self, at: int) -> int:
+        start = at
+        while start > max(0, at - _LONGEST_DESCRIPTION):
+            before = start - 1
+            joins_names = before and self._words[before] in ("s", "and", "of") and self._is_name(before - 1)
+            if not (joins_names or self._is_descriptive(before)):
+                break
+            start = before
+        if start and self._words[start - 1] in self._naming["owners"] | self._naming["articles"]:
+            return start
+        # With no article to mark where it starts, a description starts at its first name.
+        return next((place for place in range(start, at) if self._is_name(place)), at)
+
+    def _end_of_names(self, at: int) -> int:
+        end = at + 1
+        for place in range(end, len(self._words)):
+            word = self._words[place]
+            is_linked = place > at + 1 or _REFERENCE.fullmatch(self._tokens[place][0])
+            if is_linked and (self._is_name(place) or _YEAR.fullmatch(word)):
+                end = place + 1
+            elif place == end and kind_of(word):
+                end, at = place + 1, place
+            elif word not in self._naming["links"] and (place == end or word not in self._naming["articles"]):
+                break
+        return end
+
+    def _is_descriptive(self, at: int) -> bool:
+        word = self._words[at]
+        is_small = word in self._filler | self._naming["owners"] | self._naming["articles"] | self._naming["links"]
+        return word[0].isalnum() and (not is_small or bool(kind_of(word)))
+
+    def _is_name(self, at: int) -> bool:
+        token, word = self._tokens[at][0], self._words[at]
+        if _REFERENCE.fullmatch(token):
+            return True
+        if word.isdecimal() or not self._is_descriptive(at) or word in self._naming["not_names"] or kind_of(word):
+            return False
+        is_unusual = not is_everyday_word(word, self._language)
+        starts_sentence = at == 0 or self._words[at - 1] in ".?!:("
+        if self._language == "de":
+            return is_unusual and token[0].isupper()
+        if self._query.islower() or not self._has_telling_capitals:
+            return is_unusual and self._is_beside_kind(at)
+        return not token.islower() and (not starts_sentence or (is_unusual and self._is_beside_kind(at)))
+
+    def _is_beside_kind(self, at: int) -> bool:
+        return any(map(kind_of, self._words[max(0, at - 3) : at + 4]))
+
+    def _may_name_alone(self, at: int) -> bool:
+        if self._language != "de" or _REFERENCE.fullmatch(self._tokens[at][0]):
+            return True
+        return at > 0 and self._words[at - 1] in self._naming["before_names"]
+
+    def _without(self, phrase: range) -> str:
+        if not phrase:
+            return self._query
+        start, end = self._tokens[phrase[0]].start(), self._tokens[phrase[-1]].end()
+        clauses = _CLAUSE_END.split(f"{self._query[:start]}{_PLACEHOLDER}{self._query[end:]}")
+        kept = [clause for clause in clauses if not _is_aside(clause)] or clauses
+        return " ".join(kept).replace(_PLACEHOLDER, _STAND_IN[self._language])
+
+
+def _is_aside(clause: str) -> bool:
+    return _PLACEHOLDER in clause and not clause.endswith("?") and clause.count(" ") <= _LONGEST_ASIDE

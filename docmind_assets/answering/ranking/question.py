@@ -1,0 +1,51 @@
+"""A question as the ranker sees it: its meaning, its likely topics and the words that carry its subject."""
+
+import re
+import tomllib
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from docmind_assets.answering.ranking.clauses import load_classifier
+from docmind_assets.answering.ranking.router import Route, load_router
+from docmind_assets.answering.ranking.topics import DATA_FOLDER
+from docmind_assets.answering.ranking.weights import Vector
+from resources.hub_models import SentenceEmbedder
+from resources.search_index import stems
+
+WORD = re.compile(r"[^\W_]+")
+
+
+@dataclass(frozen=True)
+class Question:
+    text: str
+    meaning: Vector
+    route: Route
+
+
+def understand(text: str, embedder: SentenceEmbedder) -> Question:
+    meaning = embedder.embed([text])[0]
+    return Question(text, meaning, load_router().route(text, meaning))
+
+
+@cache
+def question_words(group: str) -> dict[str, frozenset[str]]:
+    listing: dict[str, Any] = tomllib.loads((DATA_FOLDER / "question_words.toml").read_text(encoding="utf-8"))
+    return {name: frozenset(words.split()) for name, words in listing[group].items()}
+
+
+def language_of(text: str) -> str:
+    words = WORD.findall(text.lower())
+    filler = question_words("filler")
+    return max(filler, key=lambda language: sum(word in filler[language] for word in words))
+
+
+def key_words(text: str) -> list[str]:
+    filler = question_words("filler")[language_of(text)]
+    return [word for word in dict.fromkeys(WORD.findall(text.lower())) if word not in filler]
+
+
+def is_everyday_word(word: str, language: str) -> bool:
+    """Known from contracts or from ways of asking, and so not likely to be a name."""
+    in_contracts = language == "en" and all(load_classifier().rarity(stem) < 1 for stem in stems(word))
+    return in_contracts or (language == "de" and all(map(load_router().knows, stems(word))))

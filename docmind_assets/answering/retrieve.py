@@ -1,0 +1,67 @@
+"""Finds the passages that best answer a question: first the documents, then the sentences within each."""
+
+import re
+from functools import lru_cache, partial
+
+from docmind_assets.answering.mention import Mention
+from docmind_assets.answering.passages import best_passages
+from docmind_assets.answering.ranking.clauses import load_classifier
+from docmind_assets.answering.ranking.features import SHORTLIST, find_candidates
+from docmind_assets.answering.ranking.meanings import kept_meanings
+from docmind_assets.answering.ranking.question import understand
+from docmind_assets.answering.ranking.ranker import load_ranker
+from docmind_assets.answering.ranking.reading import Reading
+from docmind_assets.answering.scope import choose_documents, is_named_in
+from docmind_assets.archive.archive import Archive
+from docmind_assets.model.answers import Decomposition, RetrievedSection
+from resources.hub_models import load_embedder
+from resources.search_index import IndexedDocument, IndexedSection, IndexReader
+
+MAX_SECTIONS = 5
+_DOCUMENTS_AT_FIRST = 4
+
+
+def retrieve(
+    archive: Archive, index: IndexReader, decomposition: Decomposition, *, document_id: str | None, attempt: int
+) -> list[RetrievedSection]:
+    """Best first. Each further attempt looks at more documents, and at more sentences in each."""
+    mention = Mention(**decomposition.constraints, subject=decomposition.subject)
+    if document_id is None:
+        question = understand(mention.subject, load_embedder(archive.settings.models_folder))
+        documents = choose_documents(index, mention, question, _DOCUMENTS_AT_FIRST * (1 + attempt))
+    else:
+        documents = list(filter(None, [index.document(document_id)]))
+    shortlist = SHORTLIST * (1 + attempt)
+    passages = [passage for document in documents for passage in _passages(archive, document, mention, shortlist)]
+    return _best_of_each(passages)
+
+
+def _passages(archive: Archive, document: IndexedDocument, mention: Mention, shortlist: int) -> list[RetrievedSection]:
+    reading = _reading(tuple(document.sections), document.language)
+    if not reading.sentences:
+        return []
+    embedder = load_embedder(archive.settings.models_folder)
+    question = understand(_without_own_names(mention, document), embedder)
+    embed = partial(kept_meanings, archive.store.folder(document.id), embedder)
+    found = find_candidates(question, reading, embed, shortlist)
+    chances = dict(zip(found.positions.tolist(), load_ranker().chances(found.features).tolist(), strict=True))
+    return best_passages(document, reading.sentences, chances, MAX_SECTIONS)
+
+
+@lru_cache(maxsize=64)
+def _reading(sections: tuple[IndexedSection, ...], language: str | None) -> Reading:
+    return Reading(sections, language, load_classifier())
+
+
+def _without_own_names(mention: Mention, document: IndexedDocument) -> str:
+    """A party's name stands all over its contract, so it would only draw the search away from the subject."""
+    names = "|".join(re.escape(name) for name in mention.other_names if is_named_in(document, name))
+    return re.sub(rf"\b(?:{names})(?: (?:{names}))*\b", "the party", mention.subject) if names else mention.subject
+
+
+def _best_of_each(passages: list[RetrievedSection]) -> list[RetrievedSection]:
+    """Every document that answers keeps its best passage, even when another has five better ones."""
+    ranked = sorted(passages, key=lambda passage: -passage.score)
+    firsts = {passage.document_id: passage for passage in reversed(ranked) if passage.quotes}
+    kept = sorted(ranked, key=lambda passage: firsts.get(passage.document_id) is not passage)[:MAX_SECTIONS]
+    return sorted(kept, key=lambda passage: -passage.score)
