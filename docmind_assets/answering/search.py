@@ -86,7 +86,9 @@ def _best_snippet(document: IndexedDocument, words: list[frozenset[str]]) -> Sni
     wanted = {form: place for place, forms in enumerate(words) for form in forms}
     best_count, best = 0, Snippet(None, _one_line("".join(document.pages[:1]))[:_SNIPPET_CHARACTERS], [])
     # Sections first: a page may match by its table of contents or running header.
-    sections = ((section.page, section.text) for section in document.sections)
+    sections = (
+        (page, text if text.startswith(title) else f"{title} {text}") for title, page, text, _ in document.sections
+    )
     for number, stretch in chain(sections, enumerate(document.pages, 1)):
         if len({wanted[stem] for stem in wanted.keys() & stems(stretch, document.language)}) > best_count:
             text = _one_line(stretch)

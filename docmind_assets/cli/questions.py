@@ -171,7 +171,7 @@ def _print_standing(archive: Archive, as_json: bool) -> None:
 def check(words: tuple[str, ...], document: str | None, batch: IO[str] | None, as_json: bool) -> None:
     """Tell whether a document supports CLAIM, contradicts it or does not say, and quote the words that decide."""
     from docmind_assets.answering.judge.claims import Judge
-    from docmind_assets.answering.judge.sources import document_passages
+    from docmind_assets.answering.judge.sources import document_source
 
     if bool(words) == bool(batch) or (words and document is None):
         raise click.UsageError("Give a CLAIM and --document, or --batch.")
@@ -183,7 +183,7 @@ def check(words: tuple[str, ...], document: str | None, batch: IO[str] | None, a
             return judge.check(line.claim, [line.context] if isinstance(line.context, str) else line.context)
         if (name := line.document or document) is None:
             raise DocMindError("The line has neither a context nor a document to check the claim against.")
-        return judge.check(line.claim, document_passages(archive, find_document(archive, name)))
+        return judge.check(line.claim, *document_source(archive, find_document(archive, name)))
 
     if not batch:
         _print_verdict(judged(BatchClaim(claim=_typed(words))), as_json)

@@ -46,6 +46,8 @@ def test_a_figure_is_the_same_however_it_is_spelled(claimed, source):
         ("3 May 2019", "March 5, 2019"),
         ("in September", "31 October 2025"),
         ("15%", "1.5%"),
+        ("2%", "2. Late Payment"),
+        ("12 days", "as in Section 12"),
         ("a year", "per month"),
     ],
 )

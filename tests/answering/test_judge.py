@@ -4,6 +4,7 @@ from docmind_assets.answering.judge import claims
 from docmind_assets.answering.judge.claims import Judge, split_claims
 from docmind_assets.answering.judge.passages import Passage
 from docmind_assets.answering.judge.response import judge_statement
+from docmind_assets.answering.judge.sources import document_source
 from docmind_assets.errors import InvalidValueError
 from docmind_assets.model.answers import Citation, JudgedClaim, JudgeVerdict, RetrievedSection, Statement
 from docmind_assets.settings import load_settings
@@ -77,6 +78,35 @@ def test_a_claim_is_found_deep_in_a_long_passage(judge):
     filler = "The parties meet each spring to inspect the garden and its hedges. " * 200
     judged = judge.check("The lease runs for a fixed year.", [Passage(f"{filler}{TERM} {filler}", "lease.pdf", 4)])
     assert (judged.verdict, judged.quote, judged.document, judged.page) == ("supported", TERM, "lease.pdf", 4)
+
+
+RECHNUNG = """Norvik GmbH
+Hafenweg 12, 20457 Hamburg
+
+Rechnung
+
+Rechnungsnummer      Rechnungsdatum      Fällig am
+2041                 14.03.2026          28.03.2026
+
+Netto                100,00 €
+USt. 19 %            19,00 €
+Gesamtbetrag         119,00 €
+"""
+
+
+def test_a_form_is_judged_by_its_fields_wherever_their_labels_stand(judge, desk):
+    desk.ingest({"r.txt": RECHNUNG})
+    source = document_source(desk.archive, desk.id("r.txt"))
+    expected = {
+        "The invoice is due on 28 March 2026.": ("supported", "28.03.2026"),
+        "The invoice is due on 14 March 2026.": ("contradicted", "28.03.2026"),
+        "Die Rechnung ist am 14.03.2026 fällig.": ("contradicted", "28.03.2026"),
+        "It costs 100 euros before tax.": ("supported", "100,00 €"),
+        "The total is €191.": ("contradicted", "119,00 €"),
+    }
+    for claim, (verdict, printed) in expected.items():
+        judged = judge.check(claim, *source)
+        assert (judged.verdict, printed in judged.quote) == (verdict, True), claim
 
 
 def test_a_quotation_needs_no_model(judge_without_model, caplog):

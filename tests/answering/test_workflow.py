@@ -9,8 +9,9 @@ from docmind_assets.answering import indexing, inquiry
 from docmind_assets.answering.ask import Asker
 from docmind_assets.answering.graph import initial_state
 from docmind_assets.archive.answers import stored_answers
-from docmind_assets.assets.assembly import build_definitions
+from docmind_assets.assets.questions import query_answers
 from docmind_assets.model.answers import EMPTY_ARCHIVE, EMPTY_QUESTION, REFUSAL, Statement
+from docmind_assets.pipeline.pipeline import Pipeline
 from tests.llm.loopback import Loopback
 from tests.paperwork import invoice
 
@@ -165,10 +166,9 @@ def test_check_quotes_the_words_that_decide(filled, tmp_path):
 
 def test_standing_answers_are_renewed_when_documents_change_and_go_with_them(filled):
     def materialize(questions=None):
-        definitions = build_definitions(filled.archive.settings)
         config = {"ops": {"query_answers": {"config": {"questions": questions}}}}
-        asset = definitions.resolve_assets_def("query_answers")
-        result = dg.materialize([asset], resources=definitions.resources, run_config=config)
+        pipeline = dg.ResourceDefinition.hardcoded_resource(Pipeline(filled.archive))
+        result = dg.materialize([query_answers], resources={"pipeline": pipeline}, run_config=config)
         return result.asset_materializations_for_node("query_answers")[0].metadata["answered"].value
 
     filled.settings["standing_questions"] = [QUESTION]

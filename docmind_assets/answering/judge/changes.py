@@ -59,8 +59,8 @@ def changed_figure(claim: str, window: Window) -> Change | None:
 
 def misplaced_figure(claim: str, window: Window) -> Change | None:
     """A figure from one row or sentence, claimed for what another describes: the subtotal given as the total."""
-    claimed, wanted = find_figures(claim), _wording(claim)
-    sentences = [(text, find_figures(text), len(wanted & _wording(text))) for text in window.sentences]
+    claimed, wanted = find_figures(claim), wording(claim)
+    sentences = [(text, find_figures(text), len(wanted & wording(text))) for text in window.sentences]
 
     def is_claimed(figure: Figure) -> bool:
         return any(one.is_stated_by(figure) for one in claimed)
@@ -68,13 +68,13 @@ def misplaced_figure(claim: str, window: Window) -> Change | None:
     for figure in claimed:
         fits = [fit for _, figures, fit in sentences if any(map(figure.is_stated_by, figures))]
         for text, figures, fit in sentences:
-            rivals = [other for other in figures if other.kind == figure.kind != "number"]
+            rivals = [other for other in figures if other.kind == figure.kind not in ("number", "clause")]
             if rivals and fits and fit > max(fits) and not any(map(is_claimed, rivals)):
                 return Change(f"The source gives {text[rivals[-1].start : rivals[-1].end]} for this.")
     return None
 
 
-def _wording(text: str) -> set[str]:
+def wording(text: str) -> set[str]:
     """Its stems and its pairs of words, figures left out."""
     for figure in reversed(find_figures(text)):
         text = f"{text[: figure.start]} 0 {text[figure.end :]}"

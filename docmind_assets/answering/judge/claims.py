@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from docmind_assets.answering.judge import changes
+from docmind_assets.answering.judge.fields import FieldSheet, Form
 from docmind_assets.answering.judge.figures import find_figures
 from docmind_assets.answering.judge.parties import swapped_party
 from docmind_assets.answering.judge.passages import Passage, Window, closest_windows, combined_window
@@ -51,22 +52,37 @@ class Judge:
     def __init__(self, settings: Settings) -> None:
         self._models_folder = settings.models_folder
 
-    def check(self, claim: str, passages: Sequence[Passage | str]) -> JudgedClaim:
+    def check(self, claim: str, passages: Sequence[Passage | str], form: Form | None = None) -> JudgedClaim:
         """A claim of several sentences is as good as its worst one."""
         if len(claim) > LONGEST_CLAIM:
             raise InvalidValueError(f"The claim is longer than {LONGEST_CLAIM} characters. Check it in parts.")
         if not (sentences := split_claims(claim)):
             raise InvalidValueError("The claim is empty. Give a statement to check.")
         sources = [Passage(passage) if isinstance(passage, str) else passage for passage in passages]
-        judged = [self._check_sentence(sentence, sources) for sentence in sentences]
+        judged = [self._check_sentence(sentence, sources, form) for sentence in sentences]
         worst = min(judged, key=lambda one: ("contradicted", "unsupported", "supported").index(one.verdict))
         return worst.model_copy(update={"text": claim})
 
-    def _check_sentence(self, claim: str, passages: Sequence[Passage]) -> JudgedClaim:
+    def _check_sentence(self, claim: str, passages: Sequence[Passage], form: Form | None) -> JudgedClaim:
         windows = closest_windows(claim, passages, _WINDOWS_READ)
         for window in windows:
             if _plain(claim) in map(_plain, window.sentences):
-                return _judged(claim, "supported", window)
+                return _judged(claim, "supported", window.quoted(claim))
+        return self._check_form(claim, windows, form) if form else self._check_text(claim, windows)
+
+    def _check_form(self, claim: str, windows: Sequence[Window], form: Form) -> JudgedClaim:
+        sheet = FieldSheet(claim, form)
+        objection = sheet.mix_up()
+        if objection is None:
+            if self._read(claim, sheet.window).verdict == "supported":
+                return _judged(claim, "supported", sheet.support())
+            by_text = self._check_text(claim, windows)
+            if by_text.verdict != "unsupported" or (objection := sheet.other_value()) is None:
+                return by_text
+        change, printed = objection
+        return _judged(claim, change.verdict, printed, change.reason)
+
+    def _check_text(self, claim: str, windows: Sequence[Window]) -> JudgedClaim:
         combined = combined_window(claim, windows)
         readings = []
         for window in [*windows, combined] if combined else windows:
@@ -82,12 +98,12 @@ class Judge:
     def _read(self, claim: str, window: Window) -> JudgedClaim:
         for rule in _RULES:
             if change := rule(claim, window):
-                return _judged(claim, change.verdict, window, change.reason)
+                return _judged(claim, change.verdict, window.quoted(claim), change.reason)
         entailment, contradiction = self._infer(claim, window)
         if entailment >= _LEAST_ENTAILMENT:
-            return _judged(claim, "supported", window)
+            return _judged(claim, "supported", window.quoted(claim))
         if contradiction >= _LEAST_CONTRADICTION:
-            return _judged(claim, "contradicted", window, "The source says otherwise.")
+            return _judged(claim, "contradicted", window.quoted(claim), "The source says otherwise.")
         return _unsupported(claim)
 
     def _infer(self, claim: str, window: Window) -> tuple[float, float]:
@@ -109,9 +125,8 @@ def load_model(models_folder: Path | None) -> "EntailmentModel | None":
         return None
 
 
-def _judged(claim: str, verdict: Verdict, window: Window, reason: str | None = None) -> JudgedClaim:
-    _, document, page = window.passage
-    quote = window.quote_for(claim)
+def _judged(claim: str, verdict: Verdict, quoted: Passage, reason: str | None = None) -> JudgedClaim:
+    quote, document, page = quoted
     return JudgedClaim(text=claim, verdict=verdict, quote=quote, reason=reason, document=document, page=page)
 
 
@@ -130,7 +145,7 @@ def _coverage(claim: str, source: str) -> float:
 
 def _repeats(claim: str, window: Window) -> bool:
     """Stands in for the model: the claim is made of the source's words, and negated only if the source is."""
-    quote = window.quote_for(claim)
+    quote = window.quoted(claim).text
     names = {word.text for word in split_words(claim)[1:] if word.is_capitalised and is_content(word)}
     return (
         _coverage(claim, quote) >= _SAME_STATEMENT

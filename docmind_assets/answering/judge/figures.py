@@ -1,5 +1,6 @@
 """The numbers, amounts, lengths of time and dates in a text, in a form that ignores how they are spelled."""
 
+import re
 from collections.abc import Iterator, Sequence
 from datetime import date
 from decimal import Decimal
@@ -11,7 +12,7 @@ from docmind_assets.text.currencies import currencies_of
 from docmind_assets.text.dates import MONTHS, find_dates
 from docmind_assets.text.periods import NUMBER_WORDS, find_periods
 
-Kind = Literal["date", "month", "period", "frequency", "money", "measure", "number"]
+Kind = Literal["date", "month", "period", "frequency", "money", "measure", "number", "clause"]
 Reading = tuple[Decimal | date | str, str]  # a value and its unit
 
 _LENGTHS = {
@@ -28,6 +29,8 @@ _SCALES = {word: Decimal(int(value)) for word, value in table("scales")}
 _SPELLED = {word: Decimal(value) for word, value in [*NUMBER_WORDS.items(), *table("multiples")]}
 _VAGUE = listed("vague_numbers")
 _ORDINALS = listed("ordinals")
+_CLAUSE_WORDS = listed("clause_words")
+_CLAUSE_NUMBER = re.compile(r"(?:(?<![^\n])|(?<=[.:] ))\d{1,2}(?:\.\d{1,2})*\.? +[A-ZÄÖÜ(]")
 _JOINERS = listed("conjunctions")
 _SHORTEST_MONTH_NAME = 4
 
@@ -104,8 +107,16 @@ def _numbers(text: str, words: Sequence[Word]) -> Iterator[Figure]:
             repeated, after_repeat = _read_number(words, after)
             if repeated == value and text[words[after].start - 1] == "(":  # three (3) percent
                 after = after_repeat
-            yield _with_unit(value, words, place, after)
+            figure = _with_unit(value, words, place, after)
+            is_clause = figure.kind == "number" and _numbers_a_clause(text, words, place)
+            yield figure._replace(kind="clause") if is_clause else figure
         place = max(after, place + 1)
+
+
+def _numbers_a_clause(text: str, words: Sequence[Word], place: int) -> bool:
+    """Such a number is no rate or sum whose unit was left out."""
+    is_referred_to = place > 0 and words[place - 1].text in _CLAUSE_WORDS
+    return is_referred_to or _CLAUSE_NUMBER.match(text, words[place].start) is not None
 
 
 def _read_number(words: Sequence[Word], first: int) -> tuple[Decimal | str | None, int]:

@@ -18,7 +18,7 @@ _CONJUNCTIONS = listed("conjunctions")
 _DIRECTIONS = listed("directions")
 _AUXILIARIES = listed("auxiliaries")
 _SIDES = two_sided("sides")
-_ARTICLES = listed("articles")
+_FILLERS = listed("fillers")
 
 
 def swapped_party(claim: str, window: Window) -> Change | None:
@@ -51,7 +51,7 @@ def _is_name(word: Word) -> bool:
 
 
 def _roles(sentence: str) -> Iterator[tuple[str, Role]]:
-    words = [word for word in split_words(sentence) if word.text not in _ARTICLES]
+    words = [word for word in split_words(sentence) if word.text not in _FILLERS]
     for first, after in _name_places(words):
         name = sentence[words[first].start : words[after - 1].end]
         yield from ((name, role) for role in (*_roles_after(words[after:]), *_roles_before(words[:first])))

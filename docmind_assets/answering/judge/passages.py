@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from math import log
 from typing import NamedTuple
 
+from docmind_assets.answering.judge.figures import find_figures
 from docmind_assets.answering.judge.words import is_content, listed, split_words, stem
 from docmind_assets.text.periods import NUMBER_WORDS
 from docmind_assets.text.sentences import sentence_spans
@@ -37,14 +38,14 @@ class Window(NamedTuple):
     def sentences(self) -> list[str]:
         return [self.passage.text[start:end] for start, end in self.spans]
 
-    def quote_for(self, claim: str) -> str:
+    def quoted(self, claim: str) -> Passage:
         """The sentence that shares most with the claim, and the second best if it adds much and stands next to it."""
-        wanted = _keys(claim)
-        shared = [wanted & _keys(sentence) for sentence in self.sentences]
+        wanted = _keys(claim) | _figure_keys(claim)
+        shared = [wanted & (_keys(sentence) | _figure_keys(sentence)) for sentence in self.sentences]
         best = max(range(len(shared)), key=lambda place: len(shared[place]))
         beside = range(max(0, best - 1), min(len(shared), best + 2))
         kept = [place for place in beside if place == best or len(shared[place] - shared[best]) > 1]
-        return self.passage.text[self.spans[kept[0]][0] : self.spans[kept[-1]][1]]
+        return self.passage._replace(text=self.passage.text[self.spans[kept[0]][0] : self.spans[kept[-1]][1]])
 
 
 def _keys(text: str) -> set[str]:
@@ -54,6 +55,11 @@ def _keys(text: str) -> set[str]:
         for word in split_words(text)
         if is_content(word) or word.text[0].isdecimal()
     }
+
+
+def _figure_keys(text: str) -> set[object]:
+    """They match across spellings, and add to the weight of a figure."""
+    return {(one.kind, value) for one in find_figures(text) if not one.is_vague for value, _ in one.readings}
 
 
 def closest_windows(claim: str, passages: Sequence[Passage], limit: int) -> list[Window]:
@@ -71,7 +77,7 @@ def combined_window(claim: str, windows: Sequence[Window]) -> Window | None:
     """For a claim that joins two statements: the best sentence, and the one elsewhere that adds most to it."""
     if len(windows) < 2 or not any(word.text in _CONJUNCTIONS for word in split_words(claim)):
         return None
-    first = windows[0].quote_for(claim)
+    first = windows[0].quoted(claim).text
     missing = _keys(claim) - _keys(first)
     others = (sentence for window in windows[1:] for sentence in window.sentences)
     second = max(others, key=lambda sentence: len(missing & _keys(sentence)))
