@@ -68,7 +68,7 @@ class LlmSettings(Section):
     openai: ProviderSettings | None = None
     order: Annotated[list[ProviderName], NoDecode, OneOrMore] = ["mistral", "gemini", "openai"]
     when: Annotated[Literal["unsure", "always"], AnyCase] = "unsure"
-    concurrency: int = Field(default=16, ge=1)
+    concurrency: int = Field(default=32, ge=1)
     retries: int = Field(default=2, ge=0)
     token_budget: int = Field(default=2_000_000, ge=0)
 

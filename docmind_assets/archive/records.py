@@ -68,6 +68,13 @@ def list_tags(archive: Archive) -> dict[str, int]:
         return dict(connection.execute(query).fetchall())
 
 
+def commonest_correspondents(archive: Archive, limit: int = 300) -> list[str]:
+    query = """SELECT correspondent_name FROM records WHERE correspondent_name IS NOT NULL
+        GROUP BY ALL ORDER BY count(*) DESC, 1 LIMIT ?"""
+    with archive.reading() as connection:
+        return fetch_column(connection, query, [limit])
+
+
 def iter_records(archive: Archive, ids: Sequence[str]) -> Iterator[Record]:
     """A page at a time, so that a long export neither fills memory nor keeps others waiting."""
     for start in range(0, len(ids), PAGE_SIZE):
@@ -122,25 +129,24 @@ def with_notice_deadline(record: Record) -> Record:
 
 def find_document(archive: Archive, name: str) -> str:
     """The id of the one document with this path, file name or id prefix."""
-    parameters = {"name": path_text(name), "path": path_text(Path(name).expanduser().resolve()), "separator": os.sep}
-    query = f"""
-        SELECT document_id, min(path) AS path, min(CASE
-            WHEN document_id = $name THEN 0
-            WHEN path = $path THEN 1
-            WHEN ends_with(path, $separator || $name) THEN 2
-            WHEN ends_with(lower(path), $separator || lower($name)) THEN 3
-            WHEN length($name) >= {SHORTEST_ID_PREFIX} AND starts_with(document_id, lower($name)) THEN 4
-        END) AS closeness
-        FROM document_paths GROUP BY document_id HAVING closeness IS NOT NULL ORDER BY closeness, path"""
+    path, name = path_text(Path(name.replace("\0", "")).resolve()), path_text(name)
     with archive.reading() as connection:
-        matches = fetch_rows(connection, query, parameters)
-        matches = [match for match in matches if match["closeness"] == matches[0]["closeness"]]
-        if len(matches) > 1 and matches[0]["closeness"] < 4:
+        for condition, parameters in (
+            ("document_id = ?", [name]),
+            ("path = ?", [path]),
+            ("ends_with(path, ?)", [os.sep + name]),
+            ("ends_with(lower(path), lower(?))", [os.sep + name]),
+            (f"starts_with(document_id, ?) AND {len(name)} >= {SHORTEST_ID_PREFIX}", [name.lower()]),
+        ):
+            query = (
+                f"SELECT document_id, min(path) AS path FROM document_paths WHERE {condition} GROUP BY ALL ORDER BY 2"
+            )
+            if matches := fetch_rows(connection, query, parameters):
+                break
+        if len(matches) > 1 and len({match["path"] for match in matches}) == 1:
             # A path that has held several documents means the one that it holds now.
-            current = "SELECT content_id FROM sources WHERE path IN (SELECT unnest(?))"
-            holds = fetch_column(connection, current, [[match["path"] for match in matches]])
-            if len({match["path"] for match in matches}) == 1 and holds:
-                return str(holds[0])
+            holds = fetch_column(connection, "SELECT content_id FROM sources WHERE path = ?", [matches[0]["path"]])
+            matches = [match for match in matches if match["document_id"] in holds] or matches
     if not matches:
         raise NotFoundError(f"No document matches {name!r}. Give an id, a path or a file name from `docmind list`.")
     if len(matches) > 1:

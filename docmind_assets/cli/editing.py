@@ -14,11 +14,6 @@ from docmind_assets.pipeline import edits, upkeep
 from docmind_assets.pipeline.edit_values import EDITABLE_FIELDS, field_named, stored_form
 
 
-def _reasons(record: Record) -> list[str]:
-    validation = record.metadata.intelligence.validation
-    return [concern.message for concern in validation.concerns] if validation else []
-
-
 @click.command()
 @click.argument("docs", metavar="[DOC]...", nargs=-1)
 @click.option("--accept", "--resolve", is_flag=True, help="Close the review of each DOC: its values are right.")
@@ -38,7 +33,11 @@ def review(docs: tuple[str, ...], accept: bool, selection: DocumentFilter, as_js
     elif not ids:
         note("Nothing needs a review.")
     elif not docs:
-        rows = ([one.id[:SHORT_ID], one.file_name, why] for one in iter_records(archive, ids) for why in _reasons(one))
+        rows = (
+            [one.id[:SHORT_ID], one.file_name, why.message]
+            for one in iter_records(archive, ids)
+            for why in one.concerns
+        )
         print_table(["ID", "File", "Why"], rows)
         note(f"{count_of(len(ids), 'document')}. Use `docmind set DOC FIELD VALUE`, or `docmind review DOC --accept`.")
     elif not accept:
@@ -48,8 +47,8 @@ def review(docs: tuple[str, ...], accept: bool, selection: DocumentFilter, as_js
 
 def _report(record: Record, field: str) -> None:
     say(f"{record.file_name}: {field} is now {stored_form(record, field) or 'empty'}.")
-    for reason in _reasons(record):
-        note(f"Still to review: {reason}")
+    for concern in record.concerns:
+        note(f"Still to review: {concern.message}")
 
 
 # A credit's amount starts with a minus, and is no option.

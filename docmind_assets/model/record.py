@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from docmind_assets.model.registry import DocumentType
 from docmind_assets.model.results import CorrespondentResolution, Extraction, Routing, Summary, Tagging, Validation
-from docmind_assets.model.values import FieldValue
+from docmind_assets.model.values import Concern, FieldValue
 
 
 class PipelineInfo(BaseModel):
@@ -72,6 +72,16 @@ class Record(BaseModel):
     paid: bool | None = None
     notice_deadline: date | None = None
     metadata: Metadata = Metadata()
+
+    @property
+    def concerns(self) -> list[Concern]:
+        validation = self.metadata.intelligence.validation
+        return validation.concerns if validation else []
+
+    @property
+    def findings(self) -> dict[str, FieldValue]:
+        extraction = self.metadata.intelligence.extraction
+        return extraction.fields if extraction else {}
 
     @property
     def file_name(self) -> str:

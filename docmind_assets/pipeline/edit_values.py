@@ -70,6 +70,18 @@ def stored_form(record: Record, field: str) -> str | None:
     return value if value is None or isinstance(value, str) else json.dumps(value)
 
 
+def typed_form(record: Record, field: str) -> str:
+    """The record's present value, as a person would type it."""
+    match value := getattr(record, field):
+        case None:
+            return ""
+        case bool():
+            return "yes" if value else "no"
+        case list():
+            return ("; " if field == "parties" else ", ").join(value)
+    return str(value)
+
+
 def _document_type(text: str) -> str:
     if document_type := find_type(text):
         return document_type

@@ -1,7 +1,7 @@
 """What people do to a document: set and unset values, accept a review, undo."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 from docmind_assets.archive import decisions, progress
@@ -10,6 +10,7 @@ from docmind_assets.archive.correspondents import unlearn_aliases
 from docmind_assets.archive.decisions import Action, Edit
 from docmind_assets.archive.records import get_record
 from docmind_assets.errors import InvalidValueError
+from docmind_assets.extraction.tagging import normalize_tag
 from docmind_assets.model.record import Record
 from docmind_assets.pipeline.assembly import concern_key
 from docmind_assets.pipeline.edit_values import field_named, stored_form, typed_value
@@ -21,17 +22,30 @@ from docmind_assets.pipeline.stages import ROUTING
 
 def set_field(archive: Archive, document_id: str, field: str, text: str) -> Record:
     """`text` is as a person types it; "none" says that the document has no such value."""
-    field = field_named(field)
-    value = typed_value(archive, document_id, field, text)
-    with _editing(archive, document_id) as record:
-        _set(archive, record, field, value, "set")
+    return set_fields(archive, document_id, {field: text})
+
+
+def set_fields(archive: Archive, document_id: str, typed: Mapping[str, str]) -> Record:
+    """All of them or, if one is invalid, none."""
+    fields = {field_named(name): text for name, text in typed.items()}
+    values = {field: typed_value(archive, document_id, field, text) for field, text in fields.items()}
+    with _editing(archive, document_id) as [record]:
+        for field, value in values.items():
+            _set(archive, record, field, value, "set")
     return get_record(archive, document_id)
+
+
+def correct_and_accept(archive: Archive, document_id: str, typed: Mapping[str, str]) -> Record:
+    """The review stays open if the corrections raise a concern that the person has not seen."""
+    seen = set(get_record(archive, document_id).review_reasons)
+    record = set_fields(archive, document_id, typed) if typed else get_record(archive, document_id)
+    return accept_review(archive, document_id) if set() < set(record.review_reasons) <= seen else record
 
 
 def unset_field(archive: Archive, document_id: str, field: str) -> Record:
     """Gives the field back to the pipeline."""
     field = field_named(field)
-    with _editing(archive, document_id) as record:
+    with _editing(archive, document_id) as [record]:
         if field not in decisions.load_overrides(archive, [document_id])[document_id]:
             raise InvalidValueError(f"Nobody has set `{field}` on this document, so there is nothing to unset.")
         _unset(archive, record, field, "unset")
@@ -40,7 +54,7 @@ def unset_field(archive: Archive, document_id: str, field: str) -> Record:
 
 def accept_review(archive: Archive, document_id: str) -> Record:
     """Closes the present concerns. One opens again if the pipeline later changes its value."""
-    with _editing(archive, document_id) as record:
+    with _editing(archive, document_id) as [record]:
         validation = record.metadata.intelligence.validation
         assert validation, "only a quarantined record has none"
         if "possible_duplicate" in record.review_reasons:
@@ -53,7 +67,7 @@ def accept_review(archive: Archive, document_id: str) -> Record:
 
 def undo(archive: Archive, document_id: str) -> Edit:
     """Takes back the latest change that still stands, and returns it."""
-    with _editing(archive, document_id) as record:
+    with _editing(archive, document_id) as [record]:
         standing = [
             one for one in decisions.history(archive, document_id) if one.action != "undo" and not one.is_undone
         ]
@@ -68,21 +82,31 @@ def undo(archive: Archive, document_id: str) -> Edit:
     return edit
 
 
+def change_tags(archive: Archive, ids: Sequence[str], add: Sequence[str], remove: Sequence[str]) -> None:
+    added, removed = ([tag for tag in map(normalize_tag, tags) if tag] for tags in (add, remove))
+    with _editing(archive, *ids) as records:
+        for record in records:
+            tags = [tag for tag in dict.fromkeys([*record.tags, *added]) if tag not in removed]
+            if tags != record.tags:
+                _set(archive, record, "tags", json.dumps(tags), "set")
+
+
 @contextmanager
-def _editing(archive: Archive, document_id: str) -> Iterator[Record]:
+def _editing(archive: Archive, *ids: str) -> Iterator[list[Record]]:
     pipeline = Pipeline(archive)
     with pipeline.catching_up():
         with archive.writing():
-            record = get_record(archive, document_id)
-            if record.status == "quarantined":
-                raise InvalidValueError(f"{record.file_name} is quarantined and has no fields. {record.error}")
-            yield record
-            progress.reopen(archive, ROUTING.name, [document_id])
+            records = [get_record(archive, document_id) for document_id in ids]
+            for record in records:
+                if record.status == "quarantined":
+                    raise InvalidValueError(f"{record.file_name} is quarantined and has no fields. {record.error}")
+            yield records
+            progress.reopen(archive, ROUTING.name, ids)
             if not pipeline.llm:
                 # In the same transaction, which is quicker; but nobody should wait for the lock while a model thinks.
-                pipeline.rebuild_records([document_id])
+                pipeline.rebuild_records(ids)
         if pipeline.llm:
-            pipeline.rebuild_records([document_id])
+            pipeline.rebuild_records(ids)
 
 
 def _set(archive: Archive, record: Record, field: str, value: str | None, action: Action) -> None:

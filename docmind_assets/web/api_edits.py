@@ -1,0 +1,90 @@
+"""The JSON API: changing the archive."""
+
+from fastapi import APIRouter, UploadFile
+from pydantic import BaseModel, Field
+
+from docmind_assets.archive.decisions import Edit
+from docmind_assets.archive.records import get_record
+from docmind_assets.model.record import Record
+from docmind_assets.pipeline import edits, renaming, upkeep
+from docmind_assets.web.listing import DocumentId
+from docmind_assets.web.services import TheArchive, TheServices
+
+router = APIRouter()
+
+MOST_TAGGED_AT_ONCE = 1000
+
+
+class Values(BaseModel):
+    fields: dict[str, str] = Field(default={}, description='As a person types them; "" or "none" for no value.')
+
+
+class TagChange(BaseModel):
+    ids: list[str] = Field(max_length=MOST_TAGGED_AT_ONCE)
+    add: list[str] = []
+    remove: list[str] = []
+
+
+class Renaming(BaseModel):
+    name: str
+    new_name: str
+
+
+class Merger(BaseModel):
+    name: str
+    into: str
+
+
+@router.post("/documents", status_code=201)
+def upload(services: TheServices, file: UploadFile) -> Record:
+    """Answers when the record is finished, or the file quarantined."""
+    return get_record(services.archive, upkeep.add_upload(services.pipeline(), file.filename or "", file.file.read()))
+
+
+@router.patch("/documents/{id}")
+def set_fields(archive: TheArchive, document_id: DocumentId, values: Values) -> Record:
+    return edits.set_fields(archive, document_id, values.fields)
+
+
+@router.delete("/documents/{id}/fields/{field}")
+def unset_field(archive: TheArchive, document_id: DocumentId, field: str) -> Record:
+    return edits.unset_field(archive, document_id, field)
+
+
+@router.post("/documents/{id}/review")
+def finish_review(archive: TheArchive, document_id: DocumentId, values: Values) -> Record:
+    """Sets the values and accepts the rest, unless the values raise a new concern."""
+    return edits.correct_and_accept(archive, document_id, values.fields)
+
+
+@router.post("/documents/{id}/undo")
+def undo(archive: TheArchive, document_id: DocumentId) -> Edit:
+    return edits.undo(archive, document_id)
+
+
+@router.post("/documents/{id}/reprocess")
+def reprocess(services: TheServices, document_id: DocumentId) -> Record:
+    """Also retries a quarantined file."""
+    upkeep.redo(services.pipeline(), [document_id])
+    return get_record(services.archive, document_id)
+
+
+@router.delete("/documents/{id}")
+def remove(archive: TheArchive, document_id: DocumentId) -> list[str]:
+    """Returns the ids removed: a mail takes its attachments along."""
+    return upkeep.remove_documents(archive, [document_id])
+
+
+@router.post("/tags", status_code=204)
+def change_tags(archive: TheArchive, change: TagChange) -> None:
+    edits.change_tags(archive, change.ids, change.add, change.remove)
+
+
+@router.post("/correspondents/rename", status_code=204)
+def rename(archive: TheArchive, change: Renaming) -> None:
+    renaming.rename_correspondent(archive, change.name, change.new_name)
+
+
+@router.post("/correspondents/merge", status_code=204)
+def merge(archive: TheArchive, change: Merger) -> None:
+    renaming.merge_correspondents(archive, change.name, change.into)

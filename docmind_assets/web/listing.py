@@ -1,0 +1,82 @@
+"""The explorer's query, which its page, the API and the export share."""
+
+from dataclasses import dataclass
+from datetime import date
+from typing import Annotated, Any, Literal
+
+from fastapi import Depends, Query
+from pydantic import BaseModel, Field, model_validator
+
+from docmind_assets.answering.indexing import open_index
+from docmind_assets.answering.search import LONGEST_SEARCH
+from docmind_assets.archive.archive import Archive
+from docmind_assets.archive.filters import DocumentFilter
+from docmind_assets.archive.records import SortKey, count_records, find_document, get_records, list_ids
+from docmind_assets.archive.sums import Total
+from docmind_assets.ledger.totals import totals
+from docmind_assets.model.record import Record
+from docmind_assets.model.registry import DocumentType
+from docmind_assets.web.services import TheArchive
+
+PAGE_SIZE = 50
+
+
+class Listing(BaseModel):
+    q: str = Field(default="", max_length=LONGEST_SEARCH, description="Words that the documents must contain.")
+    type: DocumentType | None = None
+    correspondent: str | None = None
+    tag: str | None = None
+    date_from: date | None = None
+    date_to: date | None = None
+    state: Literal["review", "paid", "unpaid", "quarantined"] | None = None
+    sort: SortKey | None = Field(default=None, description="By default the best match, or else the date.")
+    order: Literal["asc", "desc"] = "desc"
+    page: int = Field(default=1, ge=1, le=10**6)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_blanks(cls, given: dict[str, Any]) -> dict[str, Any]:
+        """A form sends its empty controls too."""
+        return {name: value for name, value in given.items() if str(value).strip()}
+
+    def selection(self, archive: Archive) -> DocumentFilter:
+        """With a search, its `ids` are the best match first."""
+        index = open_index(archive) if self.q else None
+        return DocumentFilter(
+            document_type=self.type,
+            correspondent=self.correspondent,
+            tag=self.tag,
+            date_from=self.date_from,
+            date_to=self.date_to,
+            needs_review=True if self.state == "review" else None,
+            paid={"paid": True, "unpaid": False}.get(self.state or ""),
+            status="quarantined" if self.state == "quarantined" else "archived",
+            ids=tuple(hit.id for hit in index.documents_with(self.q, index.document_count() or 1)) if index else None,
+        )
+
+
+@dataclass(frozen=True)
+class Found:
+    count: int
+    totals: list[Total]
+    records: list[Record]
+
+
+def find(archive: Archive, listing: Listing) -> Found:
+    selection, offset = listing.selection(archive), (listing.page - 1) * PAGE_SIZE
+    with archive.reading():
+        if selection.ids is not None and listing.sort is None:
+            kept = set(list_ids(archive, selection))
+            ids = [one for one in selection.ids if one in kept][offset : offset + PAGE_SIZE]
+        else:
+            sort, descending = listing.sort or "issue_date", listing.order == "desc"
+            ids = list_ids(archive, selection, sort=sort, descending=descending, limit=PAGE_SIZE, offset=offset)
+        return Found(count_records(archive, selection), totals(archive, selection), get_records(archive, ids))
+
+
+def _document_id(archive: TheArchive, id: str) -> str:
+    return find_document(archive, id)
+
+
+TheListing = Annotated[Listing, Query()]
+DocumentId = Annotated[str, Depends(_document_id)]

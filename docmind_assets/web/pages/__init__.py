@@ -1,0 +1,1 @@
+"""The pages. They only read: every change goes through the JSON API."""

@@ -1,0 +1,31 @@
+"""The list of documents."""
+
+import math
+
+from fastapi import APIRouter, Request, Response
+
+from docmind_assets.answering.search import search
+from docmind_assets.archive.filters import DocumentFilter
+from docmind_assets.archive.records import commonest_correspondents, list_tags
+from docmind_assets.web.listing import PAGE_SIZE, TheListing, find
+from docmind_assets.web.rendering import render
+from docmind_assets.web.services import TheArchive
+
+router = APIRouter()
+
+
+@router.get("/")
+def explorer(request: Request, archive: TheArchive, listing: TheListing) -> Response:
+    found = find(archive, listing)
+    shown = DocumentFilter(ids=tuple(record.id for record in found.records))
+    hits = search(archive, listing.q, shown, PAGE_SIZE) if listing.q and found.records else []
+    return render(
+        request,
+        "explorer.html",
+        listing=listing,
+        found=found,
+        hits={hit.id: hit for hit in hits},
+        page_count=math.ceil(found.count / PAGE_SIZE),
+        tags=list_tags(archive),
+        correspondents=commonest_correspondents(archive),
+    )

@@ -1,0 +1,79 @@
+"""Spending, what is due, and the correspondents."""
+
+from collections import defaultdict
+from datetime import date, timedelta
+from decimal import Decimal
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Request, Response
+
+from docmind_assets.archive.correspondents import list_correspondents
+from docmind_assets.archive.filters import DocumentFilter
+from docmind_assets.archive.sums import Total
+from docmind_assets.ledger.deadlines import find_deadlines
+from docmind_assets.ledger.payments import unpaid_invoices
+from docmind_assets.ledger.series import find_gaps
+from docmind_assets.ledger.totals import totals
+from docmind_assets.web.rendering import render
+from docmind_assets.web.services import TheArchive
+
+router = APIRouter()
+
+LISTED = 12
+CORRESPONDENTS_LISTED = 200
+LOOK_AHEAD = timedelta(days=366)
+
+
+def _spent(found: list[Total], currency: str | None) -> dict[str | None, Decimal]:
+    return {total.key: total.amount for total in found if total.side == "spending" and total.currency == currency}
+
+
+@router.get("/overview")
+def overview(
+    request: Request, archive: TheArchive, year: Annotated[int | None, Query(ge=1, le=9999)] = None, currency: str = ""
+) -> Response:
+    today = date.today()
+    with archive.reading():
+        by_year: dict[int, list[Total]] = defaultdict(list)
+        for total in totals(archive, DocumentFilter(), "year"):
+            if total.key:
+                by_year[int(total.key)].append(total)
+        year = year or max((one for one in by_year if one <= today.year), default=today.year)
+        spending = sorted(
+            (total for total in by_year.get(year, []) if total.side == "spending"), key=lambda total: -total.count
+        )
+        currency = currency or next((total.currency for total in spending), "")
+        in_year = DocumentFilter(date_from=date(year, 1, 1), date_to=date(year, 12, 31))
+        by_month, by_name = (_spent(totals(archive, in_year, by), currency) for by in ("month", "correspondent"))
+        deadlines = find_deadlines(archive, today, today + LOOK_AHEAD)
+        unpaid, gaps = unpaid_invoices(archive, DocumentFilter(), LISTED), find_gaps(archive)
+    months = [date(year, month, 1) for month in range(1, 13)]
+    return render(
+        request,
+        "overview.html",
+        year=year,
+        years=sorted(by_year, reverse=True),
+        year_totals=by_year.get(year, []),
+        currency=currency,
+        currencies=[total.currency for total in spending],
+        by_month=[(month, by_month.get(f"{month:%Y-%m}", Decimal(0))) for month in months],
+        by_name=sorted(by_name.items(), key=lambda pair: -pair[1])[:LISTED],
+        deadlines=[one for one in deadlines if not one.is_overdue][:LISTED],
+        unpaid=unpaid,
+        gaps=[gap for gap in gaps if gap.month.startswith(str(year))][:LISTED],
+        today=today,
+    )
+
+
+@router.get("/correspondents")
+def correspondents(request: Request, archive: TheArchive, q: str = "") -> Response:
+    everyone = list_correspondents(archive)
+    found = [one for one in everyone if q.casefold() in " ".join([one.name, *one.spellings]).casefold()]
+    return render(
+        request,
+        "correspondents.html",
+        q=q,
+        count=len(found),
+        found=found[:CORRESPONDENTS_LISTED],
+        names=[one.name for one in everyone[: 10 * CORRESPONDENTS_LISTED]],
+    )
