@@ -53,7 +53,7 @@ OTHER_PRIORS = {
 }
 FEATURES = list(dict.fromkeys([*(f"{name}.{grade}" for name in TYPES for grade in OWN_TYPE_PRIOR), *OTHER_PRIORS]))
 
-PULL_TO_PRIOR = 2.0
+PULL_TO_PRIOR = 1.0
 GENERATED_COUNT = 2000
 GENERATED_WEIGHT = 0.25
 WORN_COPIES = 6
