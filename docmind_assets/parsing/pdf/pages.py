@@ -16,7 +16,7 @@ from docmind_assets.parsing.outcome import Content
 from docmind_assets.parsing.pdf.document import attached_xml, open_pdf
 from docmind_assets.parsing.pdf.forms import typed_lines
 from docmind_assets.parsing.pdf.frame import Frame
-from docmind_assets.parsing.pdf.pictures import unread_regions
+from docmind_assets.parsing.pdf.pictures import mentions_pictures, unread_regions
 from docmind_assets.parsing.pdf.text import TextLayer
 from docmind_assets.parsing.scans import OCR_PIXELS, Scanner, lines_within, scanned_page
 
@@ -28,7 +28,8 @@ _MAX_REGION_SCALE = 300 / 72
 
 def read_pdf(data: bytes, passwords: Sequence[str], scanner: Scanner) -> Content:
     with open_pdf(data, passwords) as pdf:
-        content = Content([_read_page(pdf, number, scanner) for number in range(1, len(pdf) + 1)])
+        has_pictures = mentions_pictures(data)
+        content = Content([_read_page(pdf, number, scanner, has_pictures) for number in range(1, len(pdf) + 1)])
         try:
             content.embedded_invoice = _embedded_invoice(pdf)
         except UnreadableFileError as error:
@@ -38,10 +39,10 @@ def read_pdf(data: bytes, passwords: Sequence[str], scanner: Scanner) -> Content
 
 def scan_pdf_page(data: bytes, number: int, passwords: Sequence[str], scanner: Scanner) -> None:
     with open_pdf(data, passwords) as pdf:
-        _read_page(pdf, number, scanner)
+        _read_page(pdf, number, scanner, has_pictures=True)
 
 
-def _read_page(pdf: pypdfium2.PdfDocument, number: int, scanner: Scanner) -> Page:
+def _read_page(pdf: pypdfium2.PdfDocument, number: int, scanner: Scanner, has_pictures: bool) -> Page:
     with closing(pdf[number - 1]) as page:
         shown_turns = page.get_rotation() // 90
         with closing(page.get_textpage()) as text_page:
@@ -50,7 +51,7 @@ def _read_page(pdf: pypdfium2.PdfDocument, number: int, scanner: Scanner) -> Pag
             frame = Frame(page.get_bbox(), shown_turns if turns is None else turns)
             lines, turned_lines = layer.lines(frame)
         result = Page(number, *frame.size, [], rotation=(shown_turns - frame.turns) % 4 * 90)
-        regions = unread_regions(page, frame, lines)
+        regions = unread_regions(page, frame, lines, has_pictures)
         lines += typed_lines(page, frame)
         for region in regions:
             reading = scanner.read(number, region, partial(_draw_for_ocr, page, frame, region))

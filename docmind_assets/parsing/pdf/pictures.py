@@ -16,10 +16,14 @@ from docmind_assets.parsing.limits import check_pixels
 from docmind_assets.parsing.pdf.frame import Frame
 
 _FEW_WORDS = 25  # a stamp, a page number or a scanner app's footer
+_PAGE_FULL_OF_WORDS = 600
 _LOGO_SHARE = 0.06  # of the page's area
+_LOGO_WIDTH = 0.45  # of the page's width
+_RULE_HEIGHT = 14
 _SCAN_SHARE = 0.6
 _OUTLINED_TEXT_SEGMENTS = 400
 _UNMAPPED_GLYPH = re.compile(r"[\x80-\x9f\ue000-\uf8ff\ufffd]")
+_PICTURE_ENTRY = re.compile(rb"/Image(?![BCI])")
 _LEADER = re.compile(r"[\s._*=#|─━-]+")
 
 
@@ -31,22 +35,29 @@ class Artwork:
     paths: list[Any] = field(default_factory=list)
 
 
-def unread_regions(page: pypdfium2.PdfPage, frame: Frame, lines: list[Line]) -> list[Box | None]:
+def mentions_pictures(data: bytes) -> bool:
+    """A picture's entry is never compressed or encrypted, so a search of the bytes can spare a look at each page."""
+    return bool(_PICTURE_ENTRY.search(data))
+
+
+def unread_regions(page: pypdfium2.PdfPage, frame: Frame, lines: list[Line], has_pictures: bool) -> list[Box | None]:
     """Boxes on the upright page. None stands for the whole page."""
     if is_garbled(" ".join(line.text for line in lines)):
         return [None]
+    word_count = sum(len(line.word_edges) for line in lines) // 2
+    if word_count >= _PAGE_FULL_OF_WORDS or (word_count >= _FEW_WORDS and not has_pictures):
+        return []
     artwork = Artwork()
     objects = map(pdfium.FPDFPage_GetObject, repeat(page.raw), range(pdfium.FPDFPage_CountObjects(page.raw)))
     _collect(objects, pypdfium2.PdfMatrix(), frame, artwork)
     width, height = frame.size
     pictures = _join_strips(artwork.pictures)
-    word_count = sum(len(line.word_edges) for line in lines) // 2
     if word_count < _FEW_WORDS and _has_outlined_text(artwork.paths):
         return [None]
     if not lines:
         return [None] if pictures else []
     visible = [(max(x0, 0), max(y0, 0), min(x1, width), min(y1, height)) for x0, y0, x1, y1 in pictures]
-    unread = [box for box in visible if _is_unread(box, lines, width * height)]
+    unread = [box for box in visible if _is_unread(box, lines, width, height)]
     if word_count < _FEW_WORDS and sum(map(_area, unread)) > _SCAN_SHARE * width * height:
         return [None]
     return list(unread)
@@ -54,7 +65,7 @@ def unread_regions(page: pypdfium2.PdfPage, frame: Frame, lines: list[Line]) -> 
 
 def is_garbled(text: str) -> bool:
     """A font that lacks its character map yields control codes, private glyphs or a soup of punctuation."""
-    sample = _LEADER.sub(" ", text[:1500])
+    sample = _LEADER.sub(" ", text[:600])
     length = len(sample) - sample.count(" ")
     if length < 20:
         return False
@@ -99,12 +110,12 @@ def _join_strips(pictures: list[Box]) -> list[Box]:
     return joined
 
 
-def _is_unread(picture: Box, lines: list[Line], page_area: float) -> bool:
+def _is_unread(picture: Box, lines: list[Line], page_width: float, page_height: float) -> bool:
     """Text over a picture is its OCR layer, or shows that it is only a background."""
-    share = _area(picture) / page_area
-    if share < _LOGO_SHARE:
-        return False
     left, top, right, bottom = picture
+    share = _area(picture) / (page_width * page_height)
+    if share < _LOGO_SHARE and (right - left < _LOGO_WIDTH * page_width or bottom - top < _RULE_HEIGHT):
+        return False
     covering = [line for line in lines if left <= line.box[0] < right and top <= line.box[3] - line.size / 2 < bottom]
     return sum(len(line.word_edges) for line in covering) // 2 < max(_FEW_WORDS * share, 3)
 

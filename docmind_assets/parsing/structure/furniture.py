@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
+from itertools import pairwise
 
 from docmind_assets.model.pages import Line, Page
 from docmind_assets.parsing.structure.words import pattern_for, words_for
@@ -56,7 +57,7 @@ def _edge_places(page: Page, rows: list[TextRow]) -> dict[int, tuple[bool, str]]
         height = row.lines[0].box[1] / max(page.height, 1)
         if index in (0, len(rows) - 1) or not 0.12 < height < 0.85:
             # Rows that differ in an amount or in a clause's number are not the same row.
-            is_exact = (not min(height, 1 - height) < 0.08 and row.lines[0].is_bold) or _AMOUNT.search(row.text)
+            is_exact = _AMOUNT.search(row.text) or (row.lines[0].is_bold and 0.08 < height < 0.92)
             places[index] = (index < len(rows) / 2, row.text if is_exact else _DIGITS.sub("0", row.text))
     return places
 
@@ -89,7 +90,7 @@ def _contents_span(rows: list[TextRow], is_continued: bool) -> tuple[int, int]:
                 break
             entries.append(index)
     numbers = [int(_DIGITS.findall(rows[index].text[-4:])[-1]) for index in entries if rows[index].text[-1].isdecimal()]
-    falls = sum(later < earlier for earlier, later in zip(numbers, numbers[1:], strict=False))
+    falls = sum(later < earlier for earlier, later in pairwise(numbers))
     if len(entries) < (1 if is_continued and len(rows) < 20 else _MIN_CONTENTS_ENTRIES) or falls > len(entries) / 5:
         return 0, 0
     return entries[0] if title is None else title, entries[-1] + 1

@@ -3,15 +3,15 @@
 import re
 from typing import NamedTuple
 
-from docmind_assets.parsing.structure.paragraphs import ITEM, NUMBER, Paragraph
+from docmind_assets.parsing.structure.paragraphs import GLUED, ITEM, NUMBER, Paragraph
 from docmind_assets.parsing.structure.words import words_for
 
 _MAX_TITLE_WORDS = 14
-_NUMBERED = re.compile(rf"(?P<number>{NUMBER}|\d{{1,2}}(?= [^\W\d]))(?: ?[-–—:])?(?: |$|(?<=\.)(?=[A-Z]))")
+_NUMBERED = re.compile(rf"(?P<number>{NUMBER}|\d{{1,2}}(?= [^\W\d]))(?: ?[-–—:])?(?: |$|(?<=\.)(?=[A-Z])|{GLUED})")
 _LETTERED = re.compile(rf"(?:{ITEM}) ")
 _RUN_IN = re.compile(r"(?P<title>[^\W\d_](?:[^.:–—]|\.(?=\w)){2,120}?) ?(?:[.:]| [-–—]|—) ?(?=[A-ZÄÖÜ(“\"\d])")
 _WORD = re.compile(r"[^\W\d_][\w'’]*")
-_FIGURES = re.compile(r"\d[.,/]\d\d|\d{5}|[@_$€£]|: \S")
+_FIGURES = re.compile(r"\*\*|\d[.,/]\d\d|\d{5}|[@_$€£]|: \S")
 _DIGITS = re.compile(r"\d+")
 _MINOR, _VERBS, _ABBREVIATIONS = words_for("minor"), words_for("verbs"), words_for("abbreviations")
 
@@ -23,8 +23,8 @@ class Heading(NamedTuple):
 
     @property
     def path(self) -> tuple[int, ...]:
-        """(8, 2) for "Section 8.2"; empty when there are no digits."""
-        return tuple(map(int, _DIGITS.findall(self.number)))
+        """(8, 2) for "Section 8.2", (8,) for "8.0"; empty when there are no digits."""
+        return tuple(map(int, _DIGITS.findall(self.number.rstrip(".").removesuffix(".0"))))
 
     @property
     def is_number_only(self) -> bool:
@@ -42,11 +42,12 @@ def find_heading(paragraph: Paragraph, body_size: float) -> Heading | None:
         title = _run_in_title(text[lettered.end() :], is_numbered=False)
         return Heading(lettered[0] + title, lettered[0].strip(), True) if title else None
     if paragraph.row_count <= 2 and _is_short(text) and text[0].isalpha() and not text[0].islower():
-        is_plain_title = paragraph.is_set_apart and _is_title_case(text) and text[-1] != "."
+        is_plain_title = paragraph.is_set_apart and _is_title_case(text) and text[-1] not in ".:"
         if (is_prominent or text.isupper() or is_plain_title) and text[-1] not in ",;" and _is_title(text):
             return Heading(text.rstrip(".: "), "", False)
     title = _run_in_title(text, is_numbered=False) if len(text) > 100 and paragraph.is_set_apart else None
-    return Heading(title, "", True) if title else None
+    # "Address: ..." is a label and its value, not a clause.
+    return Heading(title, "", True) if title and text.endswith((".", ":", ";")) else None
 
 
 def _numbered_heading(paragraph: Paragraph, number: str, start: int, is_prominent: bool) -> Heading | None:
@@ -62,7 +63,7 @@ def _numbered_heading(paragraph: Paragraph, number: str, start: int, is_prominen
         if (is_styled or (is_phrase and not is_bare)) and not _run_in_title(rest, is_numbered=True):
             return Heading(text.rstrip(".: "), number, False)
     if title := _run_in_title(rest, is_numbered=not is_bare):
-        return Heading(text[:start] + title, number, True)
+        return Heading(f"{text[:start].rstrip()} {title}", number, True)
     return None if is_bare or len(rest) < 60 else Heading(number, number, True)
 
 
@@ -73,7 +74,7 @@ def _run_in_title(text: str, is_numbered: bool) -> str | None:
     title = match["title"]
     if not _is_short(title) or not _is_title(title) or title.rpartition(" ")[2].lower() in _ABBREVIATIONS:
         return None
-    return title if _is_title_case(title) or (is_numbered and title.count(" ") < 5) else None
+    return title if _is_title_case(title) or (is_numbered and title.count(" ") < 4) else None
 
 
 def _is_short(text: str) -> bool:

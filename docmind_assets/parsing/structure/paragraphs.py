@@ -12,8 +12,9 @@ NUMBER = (
     r"|\d{1,2}(?:\.\d{1,2}){1,4}\.?|\d{1,2} ?[.)]|[IVX]{1,5}\.|[A-Z]\.)"
 )
 ITEM = r"\(?(?:[a-z]|[ivx]{1,5})[.)]|\((?:\d{1,2}|[A-Z])\)"
+GLUED = r"(?<=[\d.)])(?=[A-ZÄÖÜ][a-zäöü]|“)"  # a number with no space before its text
 
-_OPENING = re.compile(rf"(?:{NUMBER}|{ITEM}|[•·▪●◦*–-])(?: |$)")
+_OPENING = re.compile(rf"(?:{NUMBER}|{ITEM}|[•·▪●◦*–-])(?: |$|{GLUED})")
 _BARE_NUMBER = re.compile(rf"{NUMBER}|{ITEM}|\d{{1,2}}|[•·▪●◦*–-]")
 _CLAUSE_ENDS = (".", ":", ";", "!", "?", '."', ".”", ".)", "; and", "; or")
 _CONJUNCTIONS = words_for("conjunctions")

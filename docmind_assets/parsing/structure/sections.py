@@ -32,11 +32,17 @@ def _body_size(pages: list[Page]) -> float:
     return 10
 
 
+def _holds(outer: Heading, inner: Heading) -> bool:
+    """As "8." holds "8.2". Roman numbers are not compared."""
+    depth = len(outer.path)
+    return bool(outer.number) and len(inner.path) > max(depth, 1) and inner.path[:depth] == outer.path
+
+
 class _Outline:
     def __init__(self) -> None:
         self._sections: list[tuple[Section, list[str]]] = []
         self._heading = Heading("", "", False)
-        self._chapter = self._heading  # the last heading of the top level
+        self._chapter = self._heading  # the last numbered heading of the top level
         self._clause = self._heading  # the last heading above the lettered items
         self._parent = ""
         self._waiting: list[tuple[int, str]] = []  # headings with no text under them yet, and their pages
@@ -47,11 +53,12 @@ class _Outline:
             self._waiting[-1] = (page, f"{self._waiting[-1][1]} {text}")
             self._open(Heading(f"{self._heading.title} {heading.title}", self._heading.number, False))
             return
+        is_alone = heading is not None and not heading.is_run_in
         if heading and heading.is_run_in and heading.is_number_only:
             heading = self._untitled_clause(heading)
         if heading:
             self._open(heading)
-            if len(text) <= len(heading.title) + 3 and not heading.is_run_in:
+            if is_alone:
                 self._waiting.append((page, text))
                 return
         self._settle_waiting()
@@ -68,25 +75,26 @@ class _Outline:
 
     def _untitled_clause(self, heading: Heading) -> Heading | None:
         """A numbered paragraph with no title belongs to the heading above it, unless its number says otherwise."""
-        path, current = heading.path, self._clause.path
-        if self._waiting or not path or not current:
-            return heading if not self._waiting and path == (1,) and not self._clause.number else None
-        if len(path) == 1:
-            return heading if path[0] == current[0] + 1 and "§" not in self._clause.number else None
-        if path[: len(current)] == current and self._heading is self._clause:
+        path, chapter = heading.path, self._chapter
+        if self._waiting or not path:
             return None
-        is_in_chapter = self._chapter.number and self._chapter.path in ((), path[:1])
-        return self._chapter if is_in_chapter and self._chapter.title else heading
+        if len(path) == 1:
+            if not chapter.number:
+                return heading if path == (1,) else None
+            is_next = chapter.number[0].isdigit() and 0 < path[0] - chapter.path[0] <= 2
+            return heading if is_next else None
+        if self._heading.path and path[: len(self._heading.path)] == self._heading.path:
+            return None
+        return next((above for above in (self._clause, chapter) if _holds(above, heading)), heading)
 
     def _open(self, heading: Heading) -> None:
-        is_item = heading.number[:1] == "(" or (heading.number[:1].islower() and " " not in heading.number)
-        is_in_chapter = len(heading.path) > 1 and self._chapter.path in ((), heading.path[:1])
-        if is_item:
+        is_lettered_item = heading.number[:1] == "(" or (heading.number[:1].islower() and " " not in heading.number)
+        if is_lettered_item:
             self._parent = self._clause.title
         else:
-            self._parent = self._chapter.title if is_in_chapter else ""
+            self._parent = self._chapter.title if _holds(self._chapter, heading) else ""
             self._clause = heading
-            if len(heading.path) < 2 and (heading.number or not heading.is_run_in):
+            if heading.number and len(heading.path) < 2:
                 self._chapter = heading
         self._heading = heading
         self._is_open = False
@@ -94,7 +102,7 @@ class _Outline:
     def _settle_waiting(self) -> None:
         """Lines that looked like headings but head nothing (a letterhead, a cover page) are kept as text."""
         for page, text in self._waiting:
-            if text.rstrip(".: ") not in (self._heading.title, self._parent):
+            if text.rstrip(".: ") not in (self._heading.title.rstrip(".: "), self._parent.rstrip(".: ")):
                 self._write(page, text)
         self._waiting.clear()
 
