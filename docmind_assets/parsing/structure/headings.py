@@ -42,7 +42,9 @@ def find_heading(paragraph: Paragraph, body_size: float) -> Heading | None:
         title = _run_in_title(text[lettered.end() :], is_numbered=False)
         return Heading(lettered[0] + title, lettered[0].strip(), True) if title else None
     if paragraph.row_count <= 2 and _is_short(text) and text[0].isalpha() and not text[0].islower():
-        is_plain_title = paragraph.is_set_apart and _is_title_case(text) and text[-1] not in ".:"
+        is_plain_title = (
+            paragraph.is_set_apart and paragraph.is_last_in_block and _is_title_case(text) and text[-1] not in ".:"
+        )
         if (is_prominent or text.isupper() or is_plain_title) and text[-1] not in ",;" and _is_title(text):
             return Heading(text.rstrip(".: "), "", False)
     title = _run_in_title(text, is_numbered=False) if len(text) > 100 and paragraph.is_set_apart else None

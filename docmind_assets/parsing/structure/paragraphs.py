@@ -28,7 +28,8 @@ class Paragraph:
     is_bold: bool
     is_tabular: bool  # a row of several cells
     is_set_apart: bool  # by space above it
-    row_count: int = 1
+    row_count: int
+    is_last_in_block: bool = True  # unlike the name that opens an address
 
 
 def find_paragraphs(rows: list[TextRow]) -> list[Paragraph]:
@@ -46,7 +47,10 @@ def find_paragraphs(rows: list[TextRow]) -> list[Paragraph]:
             groups[-1][0].append(row)
         else:
             groups.append(([row], is_set_apart))
-    return [_paragraph(group, is_set_apart) for group, is_set_apart in groups]
+    paragraphs = [_paragraph(group, is_set_apart) for group, is_set_apart in groups]
+    for paragraph, following in pairwise(paragraphs):
+        paragraph.is_last_in_block = following.is_set_apart or len(following.text) > 60
+    return paragraphs
 
 
 def _right_margin(rows: list[TextRow]) -> float:
