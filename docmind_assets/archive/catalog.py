@@ -3,8 +3,11 @@
 from dataclasses import dataclass
 
 from docmind_assets.archive.archive import Archive
+from docmind_assets.archive.owner import stored_owner
 from docmind_assets.archive.rows import fetch_column
 from docmind_assets.archive.selection import BOOKED_TYPES, as_plain_reference
+
+_MOST_OWNERS = 2
 
 
 @dataclass(frozen=True)
@@ -56,3 +59,18 @@ def ids_with_reference(archive: Archive, reference: str) -> list[str]:
     )
     with archive.reading() as connection:
         return fetch_column(connection, query, [reference])
+
+
+def likely_owners(archive: Archive) -> list[str]:
+    """The owner's names; when they are not known, those that most bills and letters are addressed to."""
+    query = f"""SELECT holder_name FROM records WHERE document_type <> 'contract' AND holder_name IS NOT NULL
+        GROUP BY ALL ORDER BY count(*) DESC, holder_name LIMIT {_MOST_OWNERS}"""
+    with archive.reading() as connection:
+        return list(stored_owner(archive).names) or fetch_column(connection, query)
+
+
+def contract_parties(archive: Archive) -> list[tuple[str, list[str]]]:
+    query = """SELECT document_id, list_distinct(list_append(parties, holder_name)) FROM records
+        WHERE document_type = 'contract'"""
+    with archive.reading() as connection:
+        return connection.execute(query).fetchall()

@@ -129,7 +129,8 @@ FROM (
         AND id NOT IN (SELECT payment_id FROM payment_links)
 ) AS receipts
 ASOF JOIN (
-    SELECT name, day, min(id) AS id FROM items WHERE role = 'invoice' AND subtype IS NULL GROUP BY ALL
+    SELECT name, day, min(id) AS id FROM items SEMI JOIN (FROM items WHERE role = 'payment_receipt') USING (name)
+    WHERE role = 'invoice' AND subtype IS NULL GROUP BY ALL
 ) AS invoices ON receipts.name = invoices.name AND receipts.day >= invoices.day
 WHERE receipts.day - invoices.day <= {LATEST_PAYMENT};
 

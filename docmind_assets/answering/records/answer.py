@@ -42,26 +42,24 @@ def answer_from_records(
             looks_ahead = sentence.said("field:due_date", "field:expiry_date", "field:notice_deadline", "modal")
             sentence = Sentence(read_periods(sentence.terms, today, looks_ahead=looks_ahead))
             query = Interpreter(archive, catalog, sentence, today).query(among)
-            if not scope.is_anchored(query, sentence, catalog):
+            if not scope.is_anchored(query, sentence, catalog, is_scoped=among is not None):
                 return None
-            answer = _answer(archive, query, sentence, catalog, language(code), today)
+            answer = _answer(archive, query, catalog, language(code), today)
         except NotUnderstood as obstacle:
             if among is None and scope.asks_for_a_figure(sentence, catalog):
                 return RecordAnswer(_question_back(obstacle, catalog, language(code)), abstained=True)
             return None
         except NotAboutRecords:
             return None
+    if among is not None and not answer.count:
+        return None
     answer.decomposition = decomposition_of(query, language(code))
     return answer
 
 
-def _answer(
-    archive: Archive, query: RecordQuery, sentence: Sentence, catalog: Catalog, spoken: Language, today: date
-) -> RecordAnswer:
+def _answer(archive: Archive, query: RecordQuery, catalog: Catalog, spoken: Language, today: date) -> RecordAnswer:
     if query.operation == "lookup":
-        return look_up(
-            archive, query, spoken, today, is_personal=sentence.said("person:my") and not sentence.said("name")
-        )
+        return look_up(archive, query, spoken, today)
     if query.operation == "gaps":
         return report_gaps(archive, query, spoken)
     return Figures(archive, query, spoken, today).answer(catalog.unreadable)

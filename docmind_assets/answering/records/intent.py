@@ -6,6 +6,7 @@ from docmind_assets.archive.sums import Grouping
 
 BOOKED = ("type:bill", "type:utility_bill", "type:receipt", "type:purchase", "type:credit_note")
 MONEY_VERBS = ("verb:spend", "verb:cost", "verb:pay", "verb:paid", "verb:bill", "verb:owe", "verb:earn")
+_PAYING = ("verb:pay", "verb:paid", "state:paid")
 _GROUPS = "unit:month|unit:quarter|unit:year|unit:correspondent|unit:type|unit:tag"
 _MOST_PICKED = 100
 
@@ -17,28 +18,41 @@ def read_direction(sentence: Sentence) -> bool | None:
     if sentence.said("person:other") and sentence.said("verb:spend") and not (is_subject or is_object):
         raise NotUnderstood("not_understood", sentence.take("person:other"))
     if sentence.said("verb:earn"):
-        if sentence.said("verb:spend", "verb:cost"):
+        if sentence.said("verb:spend", "verb:cost") and not sentence.said("type:bill"):
             raise NotUnderstood("unclear", sentence.take("verb:earn", "verb:spend", "verb:cost"))
         return True
     if sentence.said("verb:spend", "verb:cost") and not sentence.said("verb:bill", "verb:send"):
-        return False
+        # Money that goes out is spent, but invoices that go out are the owner's.
+        return sentence.said("outward") and sentence.has_run("ask:count|ask:which", "type:bill")
     if sentence.said("verb:receive"):
-        if sentence.said("giver"):  # "what did Arvo get from me" is money; with "invoices" it is the reverse
-            return sentence.said("type:bill")
-        is_money = not sentence.said("type", "verb:bill", "subject") and sentence.said("ask:how_much", "ask:total")
-        return (
-            is_money or sentence.has_run("verb:receive", "verb:paid") or sentence.has_run("verb:paid", "verb:receive")
-        )
-    if sentence.said("verb:bill", "verb:send") or (sentence.has_run("person:i", "type:bill") and _is_a_verb(sentence)):
+        return _direction_of_receiving(sentence)
+    if sentence.said("verb:bill", "verb:send") or _is_a_verb(sentence):
         return False if is_object else True if is_subject and not _is_anothers_act(sentence) else None
     if sentence.said("verb:pay", "verb:paid", "verb:owe"):
         return False if is_subject else True if is_object and not sentence.said("type:credit_note") else None
-    return None
+    is_paid_to_me = sentence.said("state") and sentence.has_run("to", "person:me") and not sentence.said("type")
+    return is_paid_to_me or None
+
+
+def _direction_of_receiving(sentence: Sentence) -> bool | None:
+    """Whoever receives an invoice spends, and whoever receives money earns."""
+    if sentence.said("giver"):
+        return sentence.said("type:bill")
+    if sentence.said("verb:paid", "verb:pay") and not sentence.said("type"):
+        return True
+    if sentence.said("type", "verb:bill", "subject"):
+        return None if sentence.has_run("per", "type") else False
+    if sentence.said("name") and not (sentence.said("person:i") and sentence.said("ask:how_much", "ask:total")):
+        return None
+    return sentence.said("ask:how_much", "ask:total")
 
 
 def _is_a_verb(sentence: Sentence) -> bool:
     """As in "did I invoice". A plural is a noun, and so is any German word."""
-    return any(term.text.lower() in ("invoice", "bill") for term in sentence.terms)
+    follows_i = sentence.has_run("person:i", "type:bill") or sentence.has_run(
+        "person:i", "step:-1|ordinal:1", "type:bill"
+    )
+    return follows_i and any(term.text.lower() in ("invoice", "bill") for term in sentence.terms)
 
 
 def _is_anothers_act(sentence: Sentence) -> bool:
@@ -50,14 +64,11 @@ def _is_anothers_act(sentence: Sentence) -> bool:
 
 def read_paid_state(sentence: Sentence, field: str | None) -> bool | None:
     """ "What did I pay?" asks for spending. Only words about the state of an invoice select by it."""
-    about_paying = sentence.said("verb:pay", "verb:paid", "state:paid")
+    about_paying = sentence.said(*_PAYING)
     is_negated = about_paying and len(sentence.find("not")) == 1 and _negates_paying(sentence)
     if is_negated:
         sentence.take("not")
-    if sentence.said("verb:pay"):
-        is_to_pay = sentence.said("still") or (sentence.said("modal") and not sentence.said("earlier"))
-    else:  # "what is left with Arvo"
-        is_to_pay = field is None and sentence.said("still") and not sentence.said("earlier", "state:paid", "verb:paid")
+    is_to_pay = _is_still_to_pay(sentence, field)
     if sentence.take("state:unpaid", "state:overdue") or sentence.said("verb:owe") or is_negated or is_to_pay:
         if sentence.has_run("verb:paid|state:paid", "and|comma") and not is_negated:
             raise NotUnderstood("unclear", [term for term in sentence.terms if term.means("state", "verb:paid")])
@@ -73,6 +84,20 @@ def read_paid_state(sentence: Sentence, field: str | None) -> bool | None:
     return None
 
 
+def _is_still_to_pay(sentence: Sentence, field: str | None) -> bool:
+    if sentence.said("verb:pay") and sentence.said("still"):
+        return True
+    if sentence.said("earlier"):
+        return False
+    if not sentence.said(*_PAYING):  # "what is left with Arvo"
+        return field is None and sentence.said("still")
+    # "I need to add up my payments" obliges nobody to pay.
+    telling = Sentence([term for term in sentence.terms if term.means("modal:must", "ask", "what", *_PAYING)])
+    if is_obliged := telling.has_run("modal:must", "|".join(_PAYING)):
+        sentence.take("unreal")
+    return is_obliged
+
+
 def _negates_paying(sentence: Sentence) -> bool:
     """In "paid invoices that are not from Arvo", it negates something else."""
     [at] = sentence.find("not")
@@ -81,7 +106,7 @@ def _negates_paying(sentence: Sentence) -> bool:
     ]
     if following and following[0].kind == "name" and not sentence.terms[at + 1].means("from"):
         following.pop(0)
-    return bool(following) and following[0].means("verb:pay", "verb:paid", "state:paid")
+    return bool(following) and following[0].means(*_PAYING)
 
 
 def read_field(sentence: Sentence) -> str | None:
@@ -94,12 +119,15 @@ def read_field(sentence: Sentence) -> str | None:
         if not (asks_when or sentence.said("ask:which", "period")):  # "how much notice" is in the clause
             raise NotAboutRecords
         sentence.take("field:notice_deadline", "field:expiry_date", "renewal", "avoid", "beside_notice")
-        sentence.take("not", "before", "condition", "without", "edge")
+        sentence.take("not", "before", "condition", "without", "edge", "duration")
         return "notice_deadline"
-    if sentence.take("field:expiry_date"):
+    if sentence.take("field:expiry_date") or (sentence.said("duration") and sentence.take("step:-1")):  # "does it last"
+        sentence.take("duration")
         return "expiry_date"
-    is_to_pay = sentence.said("verb:pay", "verb:paid", "state:paid") and sentence.said("modal", "last_day")
+    is_to_pay = sentence.said(*_PAYING) and sentence.said("modal", "last_day")
     if sentence.take("field:due_date") or (asks_when and is_to_pay) or sentence.has_run("verb:pay", "ask:when"):
+        if sentence.said("name", "code"):  # else "how long do we have to pay" asks for a contract's terms
+            sentence.take("duration")
         return "due_date"
     if sentence.take("field:reference_number") and not sentence.said("code"):
         # A customer, tax or phone number is not the document's own.

@@ -40,55 +40,54 @@ class Interpreter:
         ids = self._cited_ids(among)
         field, limit, by = intent.read_field(sentence), intent.read_limit(sentence), intent.read_grouping(sentence)
         operation = intent.read_operation(sentence, field, by)
-        is_outgoing, paid = intent.read_direction(sentence), intent.read_paid_state(sentence, field)
         selection = self._of_kind(Selection(ids=ids), operation, field, modifiers)
         selection = self._with_names(selection, modifiers)
-        selection = self._with_side(selection, is_outgoing)
-        selection = self._with_conditions(selection, modifiers, None if field == "paid" else paid)
-        selection = self._with_dates(selection, operation, field)
-        sentence.take("verb")
-        if sentence.said("name", "code", "type", "subject"):  # "them" and "the shop" then have something to refer to
-            sentence.take("refers", "vague")
-        if field in ("expiry_date", "reference_number") and operation in _OVER_ALL and not selection.periods:
-            raise NotUnderstood("not_understood", [term for term in sentence.terms if term.kind == "field"])
         about = self._subjects(selection, operation)
-        if unaccounted := sentence.unaccounted:
-            raise NotUnderstood("not_understood", [term for term in sentence.terms if term in (*unaccounted, *about)])
-        if about:
-            selection = self._narrowed(selection, about)
-        if by in ("month", "quarter") and selection.types == ("insurance_document",):
-            raise NotAboutRecords  # a premium is for the term that its policy names
+        selection = self._with_side(selection, intent.read_direction(sentence))
+        selection = self._with_conditions(selection, modifiers, field)
+        selection = self._with_dates(selection, operation, field)
+        self._check_nothing_is_left(about)
         if by is None and operation == "sum" and len(selection.correspondents or ()) > 1:
             by = "correspondent"
-        if modifiers.counts_credits is None:
-            is_netted = operation == "sum" or (by is not None and operation in PICKS) or bool(selection.subtype)
-            modifiers.counts_credits = is_netted or selection.types is None or ids is not None
+        if by in ("month", "quarter") and selection.types == ("insurance_document",):
+            raise NotAboutRecords  # a premium is for the term that its policy names
+        counts_credits = modifiers.counts_credits
+        if counts_credits is None:
+            is_netted = operation == "sum" or (by is not None and operation in PICKS)
+            counts_credits = is_netted or bool(selection.subtype) or selection.types is None or ids is not None
         return RecordQuery(
             operation,
-            replace(selection, counts_credits=modifiers.counts_credits),
+            replace(self._narrowed(selection, about, field), counts_credits=counts_credits),
             modifiers.measure,
             by,
             limit,
-            ranks_by_count=any(term.text.lower().startswith(("most", "meisten")) for term in self._before_a_type()),
+            ranks_by_count=sentence.has_run("most", "type"),
             field=field,
             subjects=tuple(dict.fromkeys(term.text for term in about)),
             is_about_renewal=sentence.said("renewal"),
             mentions_paying=sentence.said("verb:pay", "verb:paid", "verb:receive"),
         )
 
-    def _before_a_type(self) -> list[Term]:
-        return [
-            first for first, second in pairwise(self.sentence.terms) if second.kind == "type" and " " not in first.text
-        ]
+    def _check_nothing_is_left(self, about: Sequence[Term]) -> None:
+        sentence = self.sentence
+        sentence.take("verb", "most")
+        if sentence.said("name", "code", "type", "subject"):  # "them" and "the shop" then have something to refer to
+            sentence.take("refers", "vague")
+        if unaccounted := sentence.unaccounted:
+            raise NotUnderstood("not_understood", [term for term in sentence.terms if term in (*unaccounted, *about)])
 
     def _cited_ids(self, among: Collection[str] | None) -> tuple[str, ...] | None:
         sentence, found = self.sentence, set()
         for at in sentence.find("code", "number"):
             text = sentence.terms[at].text
-            if len(text) >= _SHORTEST_REFERENCE and (ids := ids_with_reference(self.archive, text)):
-                sentence.terms[at] = Term("code", text, text)
-                sentence.use(at, *([at - 1] if sentence.is_at(at - 1, "unknown:no") else []))
-                found.update(ids)
+            prefix = sentence.terms[at - 1].text if sentence.is_at(at - 1, "unknown") else ""  # "INV 2041"
+            if prefix and (ids := ids_with_reference(self.archive, prefix + text)):
+                sentence.use(at - 1)
+            elif len(text) < _SHORTEST_REFERENCE or not (ids := ids_with_reference(self.archive, text)):
+                continue
+            sentence.terms[at] = Term("code", text, text)
+            sentence.use(at, *([at - 1] if sentence.is_at(at - 1, "unknown:no") else []))
+            found.update(ids)
         if among is not None:
             return tuple(one for one in among if one in found or not found)
         return tuple(sorted(found)) or None
@@ -152,7 +151,11 @@ class Interpreter:
         sides = self.catalog.sides_of(names)
         if is_outgoing and not names and True not in sides and "payslip" in self.catalog.types_of(None):
             return selection if self.sentence.said("type") else replace(selection, types=("payslip",))
-        if is_outgoing is None and selection.ids is None:
+        has_no_sender = self.sentence.said("verb:bill", "verb:send") and not self.sentence.said("name", "ask:who")
+        if is_outgoing is None and has_no_sender and len(sides) > 1:
+            if selection.ids is None:
+                raise NotUnderstood("which_side", [])
+        elif is_outgoing is None and selection.ids is None:
             is_addressed = self.sentence.has_run("type:bill", "to", "name") and True in sides
             is_outgoing = bool(names) and (sides == {True} or is_addressed)
         if names and is_outgoing is not None:
@@ -161,8 +164,9 @@ class Interpreter:
                     raise NotUnderstood("other_side", [], [name])
         return replace(selection, is_outgoing=is_outgoing)
 
-    def _with_conditions(self, selection: Selection, modifiers: Modifiers, paid: bool | None) -> Selection:
+    def _with_conditions(self, selection: Selection, modifiers: Modifiers, field: str | None) -> Selection:
         sentence = self.sentence
+        paid = intent.read_paid_state(sentence, field)
         currencies = {
             next((code for code in term.value if code in self.catalog.currencies), term.value[0])
             for term in sentence.terms
@@ -181,7 +185,7 @@ class Interpreter:
             selection,
             tags=self._tags_of(tags) or None,
             without_tags=self._tags_of(modifiers.excluded) or None,
-            paid=paid,
+            paid=None if field == "paid" else paid,
             needs_review=bool(sentence.take("state:review")) or None,
             due_before=self.today if sentence.said("state:overdue") else None,
             least_amount=modifiers.least_amount,
@@ -199,12 +203,14 @@ class Interpreter:
         if len(terms) > 1:
             raise NotUnderstood("unclear", terms)
         periods = _merged(terms[0].value) if terms else ()
+        if field in ("expiry_date", "reference_number") and operation in _OVER_ALL and not periods:
+            raise NotUnderstood("not_understood", [term for term in sentence.terms if term.kind == "field"])
         date_field: DateField = "issue_date"
         # "When is the March invoice due?" dates the invoice; "What is due in March?" dates the payment.
         is_of_the_field = sentence.said("ask:which", "step:1") or not sentence.said("ask:when")
         if field == "expiry_date" and (is_of_the_field or not periods):
             date_field = "expiry_date"
-        elif is_of_the_field and (field == "due_date" or (selection.paid is False and sentence.said("modal"))):
+        elif is_of_the_field and (field == "due_date" or (selection.paid is False and sentence.said("modal:must"))):
             date_field = "due_date"
             selection = selection if selection.paid is not None else replace(selection, paid=False)
         if operation == "earliest" and date_field != "issue_date" and not periods:
@@ -215,12 +221,21 @@ class Interpreter:
         """An unknown word is tried as one where the documents themselves can vouch for it."""
         is_booked = set(selection.types or ()) <= set(BOOKED_TYPES)
         tries_unknown = bool(selection.correspondents) if is_booked else operation == "lookup"
-        return self.sentence.take("subject", *(["unknown"] if tries_unknown else []))
+        kinds = ["subject", *(["unknown"] if tries_unknown else []), *([] if is_booked else ["tag"])]
+        return self.sentence.take(*kinds)
 
-    def _narrowed(self, selection: Selection, about: Sequence[Term]) -> Selection:
+    def _narrowed(self, selection: Selection, about: Sequence[Term], field: str | None) -> Selection:
+        sentence = self.sentence
         if selection.types and set(selection.types) <= set(BOOKED_TYPES):
             return subjects.narrow_bookings(self.archive, selection, about, self.catalog)
-        return subjects.narrow_agreements(self.archive, selection, about)
+        if about:
+            selection = subjects.narrow_agreements(self.archive, selection, about)
+        is_a_survey = sentence.said("period", "ask:which", "ask:list")
+        is_own = sentence.said("person:my") and not sentence.said("name")
+        wants_the_date = is_a_survey or is_own or sentence.said("last_day")
+        if field is None or "contract" not in (selection.types or ()) or wants_the_date:
+            return selection
+        return subjects.without_others_contracts(self.archive, selection)
 
 
 def _merged(ranges: Sequence[DateRange]) -> tuple[DateRange, ...]:

@@ -9,7 +9,6 @@ from docmind_assets.answering.records.result import Basis, Fact, RecordAnswer, c
 from docmind_assets.answering.records.vocabulary import Language
 from docmind_assets.archive.archive import Archive
 from docmind_assets.archive.deadlines import StoredTerms, stored_terms
-from docmind_assets.archive.owner import stored_owner
 from docmind_assets.archive.payments import matches_of
 from docmind_assets.archive.records import get_records
 from docmind_assets.archive.selection import DateRange
@@ -18,21 +17,16 @@ from docmind_assets.ledger.deadlines import last_day_for_notice, notice_clause
 from docmind_assets.ledger.series import find_gaps
 from docmind_assets.model.record import Record
 from docmind_assets.model.values import Evidence
-from docmind_assets.text.names import is_own_name
 
 MOST_LOOKED_UP = 30
 _MOST_DAYS_IN = {"day": 1, "week": 7, "month": 31, "year": 366}
 
 
-def look_up(
-    archive: Archive, query: RecordQuery, language: Language, today: date, *, is_personal: bool
-) -> RecordAnswer:
+def look_up(archive: Archive, query: RecordQuery, language: Language, today: date) -> RecordAnswer:
     assert query.field
     selection = replace(query.selection, periods=()) if query.field == "notice_deadline" else query.selection
     found = tally(archive, selection, None, None, MOST_LOOKED_UP)
     records = get_records(archive, found.listed(found.counted))
-    if not is_personal:
-        records = _of_the_owner(archive, records)
     answer, lines = RecordAnswer(""), []
     for record in records:
         lines += _Lookup(archive, query, language, today).add(answer, record)
@@ -65,17 +59,6 @@ def report_gaps(archive: Archive, query: RecordQuery, language: Language) -> Rec
         for gap in gaps
     ]
     return RecordAnswer("\n".join(lines) or language.say("no_gaps"), basis=Basis(selection, None))
-
-
-def _of_the_owner(archive: Archive, records: list[Record]) -> list[Record]:
-    """Other people's contracts are read, not kept to: their clauses answer better than a date."""
-    names = stored_owner(archive).names
-    return [
-        record
-        for record in records
-        if record.document_type != "contract"
-        or any(is_own_name(name, names) for name in (*record.parties, record.holder_name) if name)
-    ]
 
 
 class _Lookup:

@@ -104,7 +104,9 @@ def _take_objects(sentence: Sentence, operator: int, step: int, names: tuple[str
         if term.kind == "and":
             is_joined = True
         elif term.means(*names):
-            if not is_joined:  # "without Arvo's receipts" excludes neither all of Arvo nor all receipts
+            if (
+                not is_joined and term.kind != "repeat"
+            ):  # "without Arvo's receipts" excludes neither all of Arvo nor all receipts
                 break
             positions.append(at)
             is_joined = False

@@ -14,6 +14,7 @@ _ANY_UNIT = "|".join(f"unit:{name}" for name in (*MONTHS_IN, *_DAYS_IN))
 _DAY = timedelta(days=1)
 _JOINERS = ("and", "comma", "dash", "to", "until")
 _OPENERS = ("from", "between", "since", "after", "before", "until", "by", "to", "over")
+_RECENT_YEARS = 4
 _LONGEST_COUNT = 1000
 
 
@@ -187,6 +188,9 @@ class _Reader:
             return span
         if taken := self._take("number|ordinal", "month") or self._take("month", "number|ordinal"):
             month, day = sorted(taken, key=lambda term: term.kind != "month")
+            may_be_a_year = taken[1].kind == "number" and abs(day.value - self.today.year % 100) <= _RECENT_YEARS
+            if may_be_a_year and not any(term.kind == "year" for term in self.terms):  # "Dec 26"
+                raise NotUnderstood("unclear_date", taken)
             return _Span(month.value, day=int(day.value))
         taken = self._take("month") or self._take("unit:month", "month")
         return _Span(taken[-1].value) if taken else None

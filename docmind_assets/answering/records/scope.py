@@ -22,9 +22,12 @@ def asks_for_a_figure(sentence: Sentence, catalog: Catalog) -> bool:
     is_dated = sentence.said("period", "year", "month")
     if sentence.said("modal", "unreal") or (sentence.said("name") and not (is_billed_by or is_dated)):
         return False
+    is_about_terms = not sentence.said("ask:how_much", "ask:total", "earlier")  # "do we get the lowest price"
     is_personal, is_past = sentence.said("person"), sentence.said("earlier")
     wants_figure = sentence.said(*_FIGURES) or (sentence.said("ask:count") and sentence.said(*BOOKED, *MONEY_VERBS))
-    if sentence.said(*_OWN_MONEY) and (is_dated or is_billed_by or (is_personal and wants_figure)):
+    if sentence.said(*_OWN_MONEY) and (
+        is_dated or is_billed_by or (is_personal and wants_figure and not is_about_terms)
+    ):
         return True
     if not (wants_figure or (sentence.said("what") and sentence.said(*MONEY_VERBS))):
         return False
@@ -34,7 +37,7 @@ def asks_for_a_figure(sentence: Sentence, catalog: Catalog) -> bool:
     return is_about_bookings and (is_past or (sentence.said(*BOOKED) and sentence.said("ask:total", "ask:count")))
 
 
-def is_anchored(query: RecordQuery, sentence: Sentence, catalog: Catalog) -> bool:
+def is_anchored(query: RecordQuery, sentence: Sentence, catalog: Catalog, *, is_scoped: bool) -> bool:
     """ "How much does it cost?" and "When are invoices due?" are understood, but they ask what a contract says."""
     selection = query.selection
     types = set(selection.types or catalog.types_of(None))
@@ -45,14 +48,15 @@ def is_anchored(query: RecordQuery, sentence: Sentence, catalog: Catalog) -> boo
     if query.operation == "lookup":
         is_own = sentence.said("person:my", "ask:which") or (sentence.said("person") and sentence.said("type"))
         is_open = selection.paid is False and sentence.said("what", "ask:list", "still")
-        return is_specific or selection.ids is not None or (is_own and sentence.said("type")) or is_open
+        return is_specific or is_scoped or (is_own and sentence.said("type")) or is_open
     if not is_booked:
         is_priced = query.operation in ("sum", "average", "largest", "smallest")
-        return sentence.said(*MONEY_VERBS, "type:payslip") if is_priced else sentence.said("type")
+        is_plain = sentence.said("type") and not sentence.said("modal", "refers")
+        return sentence.said(*MONEY_VERBS, "type:payslip") if is_priced else is_plain
     if query.operation == "gaps":
         return True
-    if selection.ids is not None and not is_specific:
-        return sentence.said("ask:total", "measure") or sentence.said(*BOOKED)
+    if is_scoped and not is_specific:
+        return sentence.said("ask:how_much", "ask:total") or (sentence.said("what") and sentence.said("measure"))
     is_past_payment = sentence.said(*MONEY_VERBS) and sentence.said("earlier", "still") and sentence.said("person")
     is_past_payment |= sentence.said("verb:bill", "verb:paid") and sentence.said("person") and sentence.said("currency")
     return is_specific or is_past_payment or sentence.said(*BOOKED, "type:reminder", "type:any", *_OWN_MONEY, "state")

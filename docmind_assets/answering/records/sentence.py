@@ -7,7 +7,7 @@ from docmind_assets.answering.records.terms import Term
 # These say nothing on their own; they only colour the terms around them.
 _HARMLESS = (
     *("person", "what", "earlier", "modal", "already", "still", "last_day", "comma", "dash", "and"),
-    *("from", "to", "by", "with", "step:0"),
+    *("from", "to", "by", "with", "outward", "step:0"),
 )
 
 
@@ -54,6 +54,6 @@ class Sentence:
         """A preposition with no object, as in "läuft ... ab" or "über welchen Betrag"."""
         following = self.terms[at + 1 : at + 2]
         is_bare = not following or following[0].means(
-            "verb:bill", "verb:paid", "comma", "and", "ask:how_much", "ask:which", "ask:when"
+            "verb:bill", "verb:paid", "comma", "and", "ask:how_much", "ask:which"
         )
         return is_bare and self.terms[at].means("since", "before", "after", "over", "until", "per")

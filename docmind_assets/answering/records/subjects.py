@@ -8,17 +8,20 @@ from docmind_assets.answering.records.query import NotUnderstood
 from docmind_assets.answering.records.terms import Term
 from docmind_assets.answering.records.vocabulary import subject_words
 from docmind_assets.archive.archive import Archive
-from docmind_assets.archive.catalog import Catalog
+from docmind_assets.archive.catalog import Catalog, contract_parties, likely_owners
 from docmind_assets.archive.entries import Entry, entry_ids, get_entries
 from docmind_assets.archive.records import iter_records
 from docmind_assets.archive.selection import Selection
-from docmind_assets.text.names import plain_words
+from docmind_assets.text.names import is_own_name, plain_words
 
 # One supplier may sell several of these, and name them all on its letterhead.
 _SUPPLIES = ("electricity", "gas", "water", "heating")
 _CONNECTIONS = ("phone", "internet")
 # Firms name themselves after these, so "my dentist" can be found among the correspondents.
-_TRADES = ("accountant", "bookshop", "courier", "dentist", "gym", "hosting", "movers", "pharmacy", "stationer")
+_TRADES = (
+    *("accountant", "bookshop", "cleaner", "courier", "dentist", "gym"),
+    *("hosting", "movers", "pharmacy", "plumber", "stationer", "vet"),
+)
 _UTILITY_TAGS = frozenset({"energy", "energie", "water", "wasser", "telecom", "telekommunikation"})
 _MOST_READ = 2000
 _MOST_CONTRACTS_READ = 40
@@ -26,9 +29,20 @@ _OPENING = 1200  # characters in which a contract or policy says what it is for
 _SHORT = 4
 
 
+def without_others_contracts(archive: Archive, selection: Selection) -> Selection:
+    """Other people's contracts are kept to be read: their clauses answer better than a date does."""
+    owners = likely_owners(archive)
+    others = {
+        one for one, parties in contract_parties(archive) if not any(is_own_name(name, owners) for name in parties)
+    }
+    return replace(selection, ids=tuple(one for one in entry_ids(archive, selection) if one not in others))
+
+
 def narrow_agreements(archive: Archive, selection: Selection, subjects: Sequence[Term]) -> Selection:
     """To the contracts or policies whose opening names every subject."""
     ids = entry_ids(archive, selection)
+    if len(ids) > _MOST_CONTRACTS_READ:
+        ids = list(without_others_contracts(archive, selection).ids or ())
     if len(ids) > _MOST_CONTRACTS_READ:
         raise NotUnderstood("too_many", subjects)
     openings = {one: _plain(_first_page(archive, one)[:_OPENING]) for one in ids}

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from docmind_assets.answering.records.vocabulary import Phrases
 from docmind_assets.text.amounts import parse_number
 from docmind_assets.text.currencies import PRINTED_MARKS, currencies_of
-from docmind_assets.text.dates import find_dates
+from docmind_assets.text.dates import MONTHS, find_dates
 from docmind_assets.text.names import plain_words
 
 _LONGEST_PHRASE = 5
@@ -15,6 +15,8 @@ _SHORTEST_PART = 3  # of a compound
 _YEAR = r"(?P<year>(?:19|20)\d\d)"
 # A code such as RE-2026/17, a word, or a sign. Other punctuation means nothing.
 _TOKEN = re.compile(r"(?:[^\W\d_]{1,5}[-/]){0,3}[^\W\d_]{0,12}\d(?:[.,/-]?\w)*|[^\W\d_]+(?:['’][^\W\d_]+)?|[^\w\s]")
+_SHORT_YEAR = re.compile(r"(?<!\w)['’](?=\d\d\b)")
+_INNER_HYPHEN = re.compile(r"\b([^\W\d_]++)-(?=[^\W\d_]++(?![-/]?\d))")
 _SIGNS = {",": "comma", ";": "comma", "-": "dash", "–": "dash", "—": "dash", "&": "and", "+": "and", "/": "and"}
 _SIGNS |= {">": "over", "<": "under", "ø": "ask:average", "Ø": "ask:average"}
 _IGNORED_SIGNS = frozenset(".?!:()[]\"'„“”‚‘’«»#…*`")
@@ -39,11 +41,12 @@ _HEADS = (
     "verb:earn",
     "ask:total",
     "ask:average",
+    "ask:count",
     "ask:when",
     "field:reference_number",
     "unit:correspondent",
 )
-_STARTS = ("type", "subject", "tag", "ask", "measure", "field", "filler", "per", "month")
+_STARTS = ("type", "verb", "subject", "tag", "ask", "measure", "field", "filler", "per", "month")
 _BEFORE_A_MONTH = frozenset(("in", "of", "for", "from", "to", "and", "since", "until", "last", "between", "through"))
 
 
@@ -63,6 +66,7 @@ class Term(NamedTuple):
 
 
 def tokenize(question: str) -> list[Token]:
+    question = _INNER_HYPHEN.sub(_unhyphenated, _SHORT_YEAR.sub("20", question))
     texts: list[str] = []
     position = 0
     for found in find_dates(question):
@@ -71,6 +75,11 @@ def tokenize(question: str) -> list[Token]:
             position = found.end
     texts += _TOKEN.findall(question, position)
     return [Token(text, "".join(plain_words(text))) for text in texts if text not in _IGNORED_SIGNS]
+
+
+def _unhyphenated(match: re.Match[str]) -> str:
+    """ "All-in" is a phrase, but "May-August" is a range."""
+    return match[0] if match[1].lower() in MONTHS else f"{match[1]} "
 
 
 def read_phrase(tokens: Sequence[Token], at: int, phrases: Phrases) -> tuple[int, list[Term]]:
@@ -93,7 +102,10 @@ def _is_the_month(tokens: Sequence[Token], at: int) -> bool:
 def _terms(meaning: str, text: str) -> Iterator[Term]:
     for name in meaning.split():
         kind, _, value = name.partition(":")
-        yield Term(kind, int(value) if value.lstrip("-").isdecimal() else value, text)
+        if kind == "currency":
+            yield Term(kind, (value,), text)
+        else:
+            yield Term(kind, int(value) if value.lstrip("-").isdecimal() else value, text)
 
 
 def _read_token(token: Token, phrases: Phrases) -> list[Term]:

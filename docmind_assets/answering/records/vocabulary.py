@@ -59,8 +59,10 @@ def detect_language(words: list[str]) -> str:
 @cache
 def subject_words(subject: str) -> tuple[str, ...]:
     """In every language."""
-    wanted = f"subject:{subject}"
-    found = (words for code in LANGUAGES for words, terms in language(code).phrases.items() if wanted in terms.split())
+    wanted = {f"subject:{subject}", f"tag:{subject}"}
+    found = (
+        words for code in LANGUAGES for words, terms in language(code).phrases.items() if wanted & set(terms.split())
+    )
     return tuple(" ".join(words) for words in found)
 
 

@@ -140,6 +140,8 @@ class _Reader:
         columns = [(kind, box[0], box[2]) for words, box in cells for kind in _column_kinds(words)]
         if not columns or len(cells) < 2 or not (len(columns) > 1 or says(row.words, "date")):
             return False
+        if [kind for kind, _, _ in columns].count("amount") > 2:  # cheques listed once more, side by side
+            columns = [("balance", left, right) for _, left, right in columns]
         if not self.columns:  # dated amounts above the first table are a summary
             self.found.rows = [one for one in self.found.rows if has_words("".join(one.description))]
         self.columns, self.current = columns, None
