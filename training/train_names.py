@@ -1,18 +1,19 @@
 """Fits the weights that choose a document's issuer and addressee.
 
-Run `python -m training.train_names CORPUS`. Generated documents and the tuning half of the corpus only weight
-features; no word of theirs enters the weights.
+Run `python -m training.train_names CORPUS CACHE`. Generated documents and the tuning half of the corpus only
+weight features; no word of theirs enters the weights.
 """
 
-import argparse
 import json
 import tomllib
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from pathlib import Path
 from typing import Any
 
+import click
 import numpy as np
 from numpy.typing import NDArray
 
@@ -22,12 +23,16 @@ from docmind_assets.extraction.names.ranking import ROLES, WEIGHTS_FILE, nobody_
 from docmind_assets.extraction.names.sheet import telling_sheets
 from docmind_assets.model.pages import ParsedDocument
 from docmind_assets.text.names import name_key
+from training.corpus_split import issuer_group
+from training.labelled_documents import Labelled, generated_documents, tuning_documents
 
 PRIORS = tomllib.loads(Path(__file__).with_name("name_priors.toml").read_text(encoding="utf-8"))
 LABELS = ("correspondent_name", "holder_name")
-GENERATED_WEIGHT = 0.25  # generated documents are tidier than real ones, and more alike
-PULL_TO_PRIOR = 1.0
-STEPS = 150
+GENERATED_COUNT = 600
+HIDE_EVERY = 12
+GENERATED_WEIGHT = 0.2  # generated documents are tidier than real ones, and more alike
+PULL_TO_PRIOR = 3.0
+STEPS = 80
 
 Label = dict[str, Any]
 
@@ -66,7 +71,7 @@ def _right_keys(keys: list[str], fields: Label, field: str) -> list[bool]:
     return [is_cut or not wanted_keys or not key for key in keys]
 
 
-def fit(examples: list[Example], pull: float = PULL_TO_PRIOR) -> dict[str, dict[str, float]]:
+def fit(examples: list[Example]) -> dict[str, dict[str, float]]:
     """Maximises the likelihood of the right pairs of issuer and addressee, by AdaGrad from the priors."""
     names = sorted({*PRIORS, *(name for example in examples for found in example.features for name in found)})
     tables = [
@@ -75,7 +80,7 @@ def fit(examples: list[Example], pull: float = PULL_TO_PRIOR) -> dict[str, dict[
     prior = np.array([PRIORS.get(name, [0, 0]) for name in names], float).T
     weights, squares = prior.copy(), np.full_like(prior, 1e-3)
     for _ in range(STEPS):
-        gradient = pull * (prior - weights)
+        gradient = PULL_TO_PRIOR * (prior - weights)
         for example, table in zip(examples, tables, strict=True):
             gradient += example.weight * _gradient(example, table, weights)
         squares += gradient**2
@@ -101,14 +106,27 @@ def _best_of_each_group(groups: NDArray[np.intp], scores: NDArray[np.float64]) -
     return order[np.flatnonzero(np.diff(groups[order], prepend=-1))]
 
 
-def examples_of(documents: Iterable[tuple[ParsedDocument, Label]], weight: float) -> list[Example]:
+def examples_of(documents: Iterable[Labelled], is_generated: bool) -> list[Example]:
+    """An issuer with many documents counts little more than one with a single document."""
+    laid_out = [(parsed, label) for parsed, label in documents if label.get("document_type", "contract") != "contract"]
+    copies = Counter(issuer_group(label) for _, label in laid_out)
     examples = (
-        example_of(parsed, label, weight, hides_issuer=label["set"] == "generated" and place % 12 == 0)
-        for place, (parsed, label) in enumerate(documents)
-        if label["document_type"] != "contract"  # parties are read from the text
+        example_of(parsed, label, GENERATED_WEIGHT, hides_issuer=place % HIDE_EVERY == 0)
+        if is_generated
+        else example_of(parsed, label, copies[issuer_group(label)] ** -0.5)
+        for place, (parsed, label) in enumerate(laid_out)
     )
     return [example for example in examples if example]
 
 
-def write_weights(weights: dict[str, dict[str, float]]) -> None:
+@click.command()
+@click.argument("corpus", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.argument("cache", type=click.Path(file_okay=False, path_type=Path))
+def main(corpus: Path, cache: Path) -> None:
+    generated = examples_of(generated_documents(GENERATED_COUNT), is_generated=True)
+    weights = fit(generated + examples_of(tuning_documents(corpus, cache), is_generated=False))
     WEIGHTS_FILE.write_text(json.dumps(weights, indent=0) + "\n", encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()

@@ -84,6 +84,15 @@ def issuer_and_holder(names):
             "Tom Hale",
         ),
         (
+            "invoice",
+            "Rechnung 7\n\nVerkäufer\nNummer      : 5501\nName        : Holzbau Reinert\n"
+            "Anschrift   : Werkweg 4\n\nKäufer/Leistungsempfänger\nNummer      : 88\nName        : Norvik AG Nord",
+            "Holzbau Reinert",
+            "Norvik AG Nord",
+        ),
+        ("receipt", "24 HOUR MART S/B\nLOT 3, JALAN BESAR\nTOTAL 8.50", "24 HOUR MART S/B", None),
+        ("invoice", "Rechnung – Holzbau Reinert GmbH\n\n" + ADDRESSEE + ITEMS, "Holzbau Reinert GmbH", "Ida Brandt"),
+        (
             "payslip",
             "Entgeltabrechnung Mai 2026\n\nArbeitgeber: Holzbau Reinert GmbH\n"
             "Arbeitnehmer: Brandt, Ida\nKrankenkasse: Nordkasse",

@@ -10,10 +10,12 @@ from docmind_assets.model.values import Evidence
 from docmind_assets.text.names import compare_names, legal_form_length, name_words, plain_words
 
 _LONGEST_NAME = 9  # words
+_LETTERHEAD_LINES = 8
 _TOKEN = re.compile(r"\S+")
 _SEPARATOR = re.compile(
     r" ?[·•|∙▪●■®™—] ?| [-–/*] |[,;] ?|: ?| ?[<(](?=[^()]{0,12}[\d@]|[^ ]*@)| (?=\d)|\. (?=[A-Z][a-z]+ [a-z])"
 )
+_STRONG_SEPARATOR = re.compile(r" [-–—·•|] ")
 _WEAK_SEPARATORS = (", ", ",", " ")
 _TRIMMED = ' ,;:*-–—_=~#"“”<>|·•®™©'
 _NOT_IN_A_NAME = re.compile(r"[@%$€£=?#]|www\.|://|\d{5}|\d[.,:/]\d")
@@ -29,6 +31,7 @@ class NameCandidate:
     end: int
     label: str = ""  # the kind of label before it on its own line
     next_cell: Cell | None = None  # where a name too long for one line goes on
+    is_guess: bool = False  # that the two lines are one name
 
     @property
     def rest(self) -> str:
@@ -49,13 +52,15 @@ def find_candidates(sheet: Sheet) -> Iterator[NameCandidate]:
         if not all(word in form or word.isdigit() for word in cell.words):
             found = [one for start, label in _starts(cell) if (one := _name_at(cell, start, label))]
             yield from (_with_next_line(one) or _with_last_name(one) or one for one in found)
+            if cell.index < _LETTERHEAD_LINES:
+                yield from (joined for one in found if (joined := _as_two_line_logo(one)))
 
 
 def find_spelled_domains(sheet: Sheet, domains: set[str]) -> Iterator[NameCandidate]:
     """The words of any line that spell the issuer's web address, for when the letterhead is only a picture."""
-    starts = {domain[:3] for domain in domains}
+    starts = {domain[:2] for domain in domains}
     for cell in sheet.cells:
-        for at in (at for at, word in enumerate(cell.words) if word[:3] in starts):
+        for at in (at for at, word in enumerate(cell.words) if word[:2] in starts):
             for count in range(1, 5):
                 plain = cell.words[at : at + count]
                 if len(plain) == count < len(cell.words) and "".join(plain) in domains:
@@ -84,12 +89,18 @@ def _starts(cell: Cell) -> Iterator[tuple[int, str]]:
     text = cell.line.text
     kind, count = label_of(cell.words)
     before, colon, _ = text.partition(":")
-    if colon and len(before) < 40:
+    if colon and not before:  # its label is the cell to the left
+        yield 1, ""
+    elif colon and len(before) < 40:
         yield len(before) + 1, kind if len(plain_words(before)) <= count + 2 and kind else "other_label"
     elif kind and (count > 1 or kind == "bystander_label") and cell.words[0] != "bank":
         yield _after_words(text, count), kind
-    elif not text[0].isdigit() or not cell.is_address:
+    else:
         yield 0, ""
+    if not name_words("legal_forms").isdisjoint(cell.words[2:]):  # "Invoice – Norvik Ltd"
+        for separator in _STRONG_SEPARATOR.finditer(text):
+            if has_legal_form(plain_words(text[separator.end() : _name_end(text, separator.end())])):
+                yield separator.end(), "separator"
     if not words("issuer_lead_in").isdisjoint(cell.words):
         for at in range(len(cell.words)):
             if count := leading_phrase("issuer_lead_in", cell.words[at : at + 3]):
@@ -151,6 +162,8 @@ def _capitalised_end(line: str, start: int, end: int) -> int:
 def _could_be_name(text: str, plain: list[str]) -> bool:
     if not 0 < len(plain) <= _LONGEST_NAME or _NOT_IN_A_NAME.search(text):
         return False
+    if len(plain) > 2 and has_legal_form(plain) and text[0].isupper():
+        return True
     titles, forms = name_words("titles"), name_words("legal_forms")
     return any(
         len(word) > 1
@@ -172,15 +185,25 @@ def _is_street(cell: Cell, plain: list[str], end: int) -> bool:
 def _with_last_name(name: NameCandidate) -> NameCandidate | None:
     """A form has one box for the first name and one for the last."""
     caption = name.cell.above
-    if not caption or not has_phrase("first_name_caption", caption.words):
+    is_captioned = caption is not None and has_phrase("first_name_caption", caption.words)
+    is_given_name = len(name.words) == 1 and name.words[0] in words("given_name")
+    beside = name.cell.right if is_captioned or is_given_name else None
+    if not beside or len(beside.words) > 2 or not _could_be_name(beside.line.text, beside.words):
         return None
-    near = name.cell.sheet.cells[max(0, name.cell.index - 3) : name.cell.index + 4]
-    beside = next(
-        (cell for cell in near if cell.left is name.cell and _could_be_name(cell.line.text, cell.words)), None
-    )
-    if not beside or len(beside.words) > 2:
+    if not is_captioned and beside.line.box[0] - name.cell.line.box[2] > 6 * name.cell.line.size:
         return None
     return replace(name, text=f"{name.text} {beside.line.text}", words=name.words + beside.words, next_cell=beside)
+
+
+def _as_two_line_logo(name: NameCandidate) -> NameCandidate | None:
+    """Two close lines in one size, of which only the second says that it is a firm."""
+    cell, below = name.cell, name.cell.below
+    if name.label or len(name.rest) > 1 or not below or cell.gap_to(below) > 0.8 or is_firm(name.words):
+        return None
+    tail = _name_at(below, 0, "") if 0.8 < below.line.size / (cell.line.size or 1) < 1.25 else None
+    if not tail or not is_firm(tail.words) or len(name.words + tail.words) > _LONGEST_NAME:
+        return None
+    return replace(name, text=f"{name.text} {tail.text}", words=name.words + tail.words, next_cell=below, is_guess=True)
 
 
 def _with_next_line(name: NameCandidate) -> NameCandidate | None:

@@ -22,10 +22,22 @@ from docmind_assets.text.names import is_own_name, name_key, name_words, plain_w
 
 _DOMAIN = re.compile(r"(?:@|www\.|://)(?:www\.)?([\w.-]{3,60})\.[a-z]{2,}|\b([\w-]{3,40})\.com\b", re.IGNORECASE)
 _REGISTRATION = re.compile(r"\(.{0,16}\d{5,}.{0,4}\)|\d{5,}-[A-Z]\b")
+_INNER_FORMS = frozenset({"ag", "gmbh", "ltd", "inc", "llc", "sdn", "eg"})  # no word of any language
 _MOST_SPELLED = 3
 # The features whose meaning depends on the type of document.
 _BY_TYPE = frozenset(
-    {"first", "person", "legal_form", "address_below", "header", "footer", "titled", "second_addressed"}
+    {
+        "first",
+        "person",
+        "legal_form",
+        "address_below",
+        "header",
+        "footer",
+        "titled",
+        "second_addressed",
+        "before_any_address",
+        "body",
+    }
 )
 
 
@@ -93,6 +105,7 @@ def _wording(name: NameCandidate, document_type: DocumentType) -> Iterator[str]:
     form_words = sum(is_word_of("form", word) and word not in words("particle") for word in plain)
     is_company = has_legal_form(plain) and not (len(tokens[-1]) == 2 and tokens[-1].islower())  # "known as"
     is_business = any(is_word_of("business", word) for word in plain)
+    is_registered = is_company or not _INNER_FORMS.isdisjoint(plain[1:])
     lower_case = sum(token.islower() and token not in words("particle") for token in tokens)
     flags = {
         "legal_form": is_company,
@@ -101,12 +114,12 @@ def _wording(name: NameCandidate, document_type: DocumentType) -> Iterator[str]:
         "authority": not words("authority").isdisjoint(plain),
         "bank": document_type != "bank_statement" and not words("bank_statement").isdisjoint(plain),
         "person": not is_company and 1 < len(plain) < 6 and not words("given_name").isdisjoint(plain),
-        "titled": plain[0] in name_words("titles"),
+        "titled": plain[0] in name_words("titles") and not is_registered,
         "one_word": len(plain) == 1,
         "tiny": len(name.text) < 4,
         "long": len(plain) > 5 and not is_company,
-        "form_word": form_words > 0,
-        "mostly_form_words": form_words * 2 >= len(plain),
+        "form_word": form_words > 0 and not is_registered,
+        "mostly_form_words": form_words * 2 >= len(plain) and not is_registered,
         "lower_case": lower_case > 0 and not is_company,
         "prose": lower_case > 1,
         "digits": any(not word.isalpha() for word in plain),
@@ -114,9 +127,16 @@ def _wording(name: NameCandidate, document_type: DocumentType) -> Iterator[str]:
         "greeting": bool(leading_phrase("salutation", plain)) or not words("closing").isdisjoint(plain),
         "unsure_reading": name.cell.line.confidence < 0.85,
         "web_address": plain[-1] in ("com", "de", "net", "org"),
-        "two_lines": name.next_cell is not None,
+        "inner_legal_form": is_registered and not is_company,
+        "two_lines": name.next_cell is not None and not name.is_guess,
+        "maybe_two_lines": name.is_guess,
+        "only_a_trade": is_company and all(_is_trade(word) for word in plain),
     }
     return (feature for feature, holds in flags.items() if holds)
+
+
+def _is_trade(word: str) -> bool:
+    return len(word) == 1 or word in name_words("legal_forms") or word in words("business")
 
 
 def _place(name: NameCandidate) -> Iterator[str]:
@@ -129,6 +149,8 @@ def _place(name: NameCandidate) -> Iterator[str]:
         "upper": depth < 0.3,
         "body": depth >= 0.4 and not is_footer,
         "footer": is_footer and depth >= 0.07,
+        "before_any_address": name.cell.index < sheet.first_address,
+        "among_amounts": name.cell.index > sheet.first_amount and not is_footer,
         "right": line.box[0] > 0.5 * sheet.page.width,
         "large": size > 1.2,
         "huge": size > 1.6,
@@ -140,22 +162,15 @@ def _place(name: NameCandidate) -> Iterator[str]:
 
 def _surroundings(name: NameCandidate) -> Iterator[str]:
     cell, rest = name.cell, name.rest
-    above, left = cell.above, cell.left
+    above = cell.above
     block = (name.next_cell or cell).block_below(5)
-    if name.label:
-        yield f"inline_{name.label}"
-    elif left and left.label:
-        yield f"left_{left.label}"
-    elif above and above.label:
-        yield f"above_{above.label}"
-    elif above and above.above and above.above.label:
-        yield f"further_above_{above.above.label}"
-    elif left and (left.line.text.endswith(":") or words("form").issuperset(left.words)):
-        yield "left_other_label"
+    yield from _label_features(name)
     address_at = next((at for at, other in enumerate(block[:3]) if other.is_address), None)
-    has_own_address = bool(rest) and is_address(rest, plain_words(rest))
+    rest_words = plain_words(rest) if rest else []
+    has_own_address = len(rest_words) > 2 and is_address(rest, rest_words)
     flags = {
         "address_beside": has_own_address,
+        "in_address": cell.is_address and not has_own_address,
         "more_on_line": len(rest) > 1 and not has_own_address,
         "address_below": address_at is not None and not has_own_address,
         "address_next": address_at == 0 and not has_own_address,
@@ -169,6 +184,20 @@ def _surroundings(name: NameCandidate) -> Iterator[str]:
     yield from (feature for feature, holds in flags.items() if holds)
 
 
+def _label_features(name: NameCandidate) -> list[str]:
+    cell, left, above = name.cell, name.cell.left, name.cell.above
+    near = (("inline", name.label, cell), ("left", left and left.label, left), ("above", above and above.label, above))
+    for place, kind, labelling in near:
+        if kind == "name_label" and labelling and (heading := labelling.heading_label()):
+            return [f"above_{heading}"]
+        if kind:
+            return [f"{place}_{kind}"]
+    if left and (left.line.text.endswith(":") or cell.line.text[0] == ":" or words("form").issuperset(left.words)):
+        return ["left_other_label"]
+    heading = cell.heading_label()
+    return [f"further_above_{heading}"] if heading else []
+
+
 def _is_under_closing(cell: Cell) -> bool:
     earlier = cell.sheet.cells[max(0, cell.index - 3) : cell.index]
     return any(not words("closing").isdisjoint(other.words) for other in earlier)
@@ -176,10 +205,12 @@ def _is_under_closing(cell: Cell) -> bool:
 
 def _add_comparisons(described: list[Described], sheets: list[Sheet]) -> None:
     """Features that a name has only beside the others: being the first, the largest, under another."""
-    by_cell = {id(one.name.cell): one for one in described if not one.name.label}
+    by_cell = {id(one.name.cell): one for one in described if not one.name.label and not one.name.is_guess}
     counts = Counter(one.key for one in described)
     plausible = [
-        one for one in described if {"mostly_form_words", "prose", "tiny", "inline_domain"}.isdisjoint(one.features)
+        one
+        for one in described
+        if {"mostly_form_words", "prose", "tiny", "inline_domain", "maybe_two_lines"}.isdisjoint(one.features)
     ]
     for one in described:
         cell = one.name.cell
@@ -188,6 +219,8 @@ def _add_comparisons(described: list[Described], sheets: list[Sheet]) -> None:
             one.features.append("under_return_address")
         elif upper and cell.gap_to(upper.name.cell) < 0.8 and "mostly_form_words" not in upper.features:
             one.features.append("under_name")
+        if one.name.is_guess and one.name.next_cell and (lower := by_cell.get(id(one.name.next_cell))):
+            one.features += ["completes_a_trade"] * ("only_a_trade" in lower.features)
         if counts[one.key] > 1:
             one.features.append("repeated")
         if cell.sheet is not sheets[0]:

@@ -8,8 +8,9 @@ from docmind_assets.extraction.names.vocabulary import is_word_of, leading_phras
 from docmind_assets.model.pages import Line, Page
 from docmind_assets.text.names import plain_words
 
-_LABELS = ("shipping_label", "holder_label", "issuer_label", "bystander_label")
+_LABELS = ("shipping_label", "holder_label", "issuer_label", "bystander_label", "name_label")
 _MOST_LINES = 400
+_BLOCK_LINES = 7
 _NEIGHBOURS = 14  # lines, in order of height, among which the next one up or down must be
 _POSTCODE = re.compile(
     r"(?:^|[ ,])(?:[A-Z]{1,2}-)?\d{4,5} ?(?:[A-Z]{2} )?[A-ZÄÖÜÉ][^\W\d]{2}"  # 50674 Köln, 5611 ZZ Eindhoven
@@ -17,7 +18,7 @@ _POSTCODE = re.compile(
     r"|\b[A-Z]{1,2}\d[A-Z\d]? \d[A-Z][A-Z\d]\b"  # SY8 9ZT, K7L 9Z9
     r"|^[^\W\d]{3,}[ ,-]+(?:[^\W\d]+[ ,-]+){0,3}(?:\d{5,6}|\d{3}-\d{4})\b"  # Mysuru 570008
 )
-_HOUSE_NUMBER = re.compile(r"^\d{1,5}[a-zA-Z]?,? [^\W\d]{2,}\.? [^\W\d]|^[^\W\d][\D]{4,30} \d{1,3} ?[a-z]?$")
+_HOUSE_NUMBER = re.compile(r"^\d{1,5}[a-zA-Z]?,? [^\W\d]{2,}\.? [^\W\d]|^[^\W\d][\D]{2,30} \d{1,3} ?[a-z]?$")
 _AMOUNT = re.compile(r"\d[.,]\d\d(?: ?[^\d.]{1,3})?$")
 _DIGIT = re.compile(r"\d")
 
@@ -62,7 +63,9 @@ class Cell:
         plain = self.words[1:] if self.words and len(self.words[0]) == 1 else self.words  # a form's box letter
         kind, count = label_of(plain)
         is_caption = count > 1 and "name" in plain[:count]  # "Employer's name, address and ZIP code"
-        return kind if is_caption or all(word in words("caption") for word in plain[count:]) else ""
+        return (
+            kind if is_caption or all(word in words("caption") or word in words(kind) for word in plain[count:]) else ""
+        )
 
     @cached_property
     def above(self) -> "Cell | None":
@@ -79,6 +82,22 @@ class Cell:
         near = self.sheet.cells[max(0, self.index - 4) : self.index + 5]
         beside = [cell for cell in near if cell.line.box[2] <= left and cell.line.box[1] < middle < cell.line.box[3]]
         return max(beside, key=lambda cell: cell.line.box[2], default=None)
+
+    @cached_property
+    def right(self) -> "Cell | None":
+        near = self.sheet.cells[max(0, self.index - 4) : self.index + 5]
+        return next((cell for cell in near if cell.left is self), None)
+
+    def heading_label(self) -> str:
+        """The label of the block that this line is in: the nearest above it, with no address between."""
+        cell = self.above
+        for _ in range(_BLOCK_LINES):
+            if cell is None or (cell.is_address and ":" not in cell.line.text):
+                break
+            if cell.label in ("shipping_label", "holder_label", "issuer_label"):
+                return cell.label
+            cell = cell.above
+        return ""
 
     def block_below(self, count: int) -> list["Cell"]:
         block: list[Cell] = []
@@ -112,7 +131,11 @@ class Sheet:
         self.cells = [Cell(self, line, index) for index, line in enumerate(lines)]
         self.usual_size = median(line.size for line in lines) if lines else 1
         self.top = lines[0].box[1] if lines else 0
+        self.first_address = next((cell.index for cell in self.cells if cell.is_address), 0)
         self.rows_with_amounts = {line.row for line in lines if _AMOUNT.search(line.text, len(line.text) - 6)}
+        self.first_amount = next(
+            (at for at, line in enumerate(lines) if line.row in self.rows_with_amounts), len(lines)
+        )
 
 
 def telling_sheets(pages: list[Page]) -> list[Sheet]:
