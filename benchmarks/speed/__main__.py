@@ -4,17 +4,15 @@ from pathlib import Path
 
 import click
 
-from benchmarks.speed import growth, inputs, peers
+from benchmarks.speed import growth, inputs, peers, web
 
-PARTS = ("receipts", "pages", "invoices", "contracts", "long", "formats", "sizes", "commands", "backfill")
+PARTS = ("receipts", "pages", "invoices", "contracts", "long", "formats", "sizes", "commands", "web", "backfill")
 Folder = click.Path(file_okay=False, path_type=Path, resolve_path=True)
 
 
 @click.command()
 @click.argument("work", type=Folder)
-@click.option(
-    "--only", multiple=True, type=click.Choice(PARTS), help="`commands` and `backfill` need `sizes` to have run."
-)
+@click.option("--only", multiple=True, type=click.Choice(PARTS), help="The last three need `sizes` to have run.")
 @click.option("--receipts", type=Folder, help="Real scans of receipts; by default, generated ones.")
 @click.option("--contracts", type=Folder, help="Real contracts, timed besides the generated ones.")
 @click.option("--invoice2data", default="invoice2data", help="The peer's command; install it apart, with pypdfium2.")
@@ -49,6 +47,9 @@ def main(
         growth.archive_sizes(work, largest)
     if "commands" in parts:
         growth.commands(work, largest)
+    if "web" in parts:
+        web.pages(work, largest // 10)
+        web.pages(work, largest)
     if "backfill" in parts:
         growth.backfill(work, largest // 10)
 

@@ -64,9 +64,9 @@ def test_show_gives_evidence_and_strips_terminal_codes(desk):
 
 
 def test_review_lists_the_reason_until_it_is_corrected_or_accepted(desk):
-    desk.ingest({"a.txt": invoice().replace("€20.00", "€70.00"), "b.txt": invoice("8").replace("€20.00", "€90.00")})
+    desk.ingest({"a.txt": invoice().replace("€120.00", "€170.00"), "b.txt": invoice("8").replace("€120.00", "€190.00")})
     assert len(json.loads(desk.run("review --json").stdout)) == 2
-    desk.run("set a.txt tax_amount 20")
+    desk.run("set a.txt amount 120")
     desk.run("review b.txt --accept")
     assert "Nothing needs" in desk.run("review").stderr
 

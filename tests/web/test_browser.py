@@ -34,17 +34,17 @@ def page(browser, serve):
 
 def test_upload_review_correct_ask_and_open_the_citation(desk, page):
     page.goto("/")
-    page.set_input_files("#files", desk.put("bill.txt", invoice().replace("€20.00", "€70.00")))
+    page.set_input_files("#files", desk.put("bill.txt", invoice().replace("€120.00", "€170.00")))
     expect(page.locator(".documents .badge.warn")).to_have_text("Review")
 
     page.get_by_role("navigation", name="Main").get_by_text("Review").click()
     expect(page.locator("#review")).to_contain_text("but the total is")
     page.wait_for_load_state()
     page.keyboard.press("e")
-    page.keyboard.type("170")
+    page.keyboard.type("120")
     page.keyboard.press("Enter")
     expect(page.get_by_text("Nothing to review")).to_be_visible()
-    assert desk.record("bill.txt").amount == 170
+    assert desk.record("bill.txt").amount == 120
 
     page.goto("/ask")
     page.get_by_label("Question").fill("What is the date of the Norvik invoice?")
