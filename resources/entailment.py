@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from safetensors.numpy import load_file
 from tokenizers import Tokenizer, Truncation
 
-from resources.hub_models import ModelUnavailableError, model_file
+from resources.hub_models import ModelUnavailableError, model_files
 
 Floats = NDArray[np.float32]
 
@@ -105,7 +105,7 @@ class EntailmentModel:
 
 
 def load_entailment_model(folder: Path | None) -> EntailmentModel:
-    config, tokenizer, weights = (model_file(ENTAILMENT_MODEL, name, folder) for name in ENTAILMENT_FILES)
+    config, tokenizer, weights = model_files(ENTAILMENT_MODEL, ENTAILMENT_FILES, folder)
     try:
         return EntailmentModel(config, tokenizer, weights)
     except Exception as error:  # tokenizers and safetensors raise plain exceptions

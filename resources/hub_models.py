@@ -8,26 +8,33 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from resources.errors import ResourceError
+
 EMBEDDING_MODEL = "Xenova/all-MiniLM-L6-v2"
 EMBEDDING_FILES = ("tokenizer.json", "onnx/model_quantized.onnx")
 EMBEDDING_SIZE = 384
 MAX_TOKENS = 80  # time grows with length, and a sentence has shown its subject by then
 
 
-class ModelUnavailableError(Exception):
+class ModelUnavailableError(ResourceError):
     """The message names the cause and the remedy."""
 
 
-def model_file(repository: str, file_name: str, folder: Path | None) -> Path:
-    """With a `folder`, the hub is never asked; without one, only for a file that is not in its cache yet."""
-    if folder is None:
-        return _hub_file(repository, file_name)
-    path = folder / repository / file_name
-    if not path.is_file():
+def model_files(repository: str, file_names: Sequence[str], folder: Path | None) -> list[Path]:
+    """With a `folder`, the hub is never asked; without one, only for files that are not in its cache yet."""
+    command = f"hf download {repository} {' '.join(file_names)} --local-dir {(folder or Path('FOLDER')) / repository}"
+    if folder:
+        paths = [folder / repository / name for name in file_names]
+        if missing := [path for path in paths if not path.is_file()]:
+            raise ModelUnavailableError(f"{missing[0]} is missing. Run `{command}`, or unset `models_folder`.")
+        return paths
+    try:
+        return [_hub_file(repository, name) for name in file_names]
+    except Exception as error:  # the hub's errors and those of its HTTP client share no base class
         raise ModelUnavailableError(
-            f"{path} is missing. {_download_hint(repository, file_name, folder)}, or unset `models_folder`."
-        )
-    return path
+            f"The model {repository} could not be fetched from the Hugging Face hub ({type(error).__name__}). "
+            f"Check the connection, or run `{command}` elsewhere and set `models_folder` to that folder."
+        ) from error
 
 
 def _hub_file(repository: str, file_name: str) -> Path:
@@ -35,28 +42,14 @@ def _hub_file(repository: str, file_name: str) -> Path:
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
     cached = try_to_load_from_cache(repository, file_name)
-    if isinstance(cached, str):
-        return Path(cached)
-    try:
-        return Path(hf_hub_download(repository, file_name, token=False))
-    except Exception as error:  # the hub's errors and those of its HTTP client share no base class
-        raise ModelUnavailableError(
-            f"Questions need the model {repository}, which could not be fetched from the Hugging Face hub "
-            f"({type(error).__name__}). Check the connection, or set `models_folder` to a folder that holds it. "
-            f"{_download_hint(repository, file_name, Path('FOLDER'))}."
-        ) from error
-
-
-def _download_hint(repository: str, file_name: str, folder: Path) -> str:
-    files = EMBEDDING_FILES if repository == EMBEDDING_MODEL else (file_name,)
-    return f"Fill the folder with `hf download {repository} {' '.join(files)} --local-dir {folder / repository}`"
+    return Path(cached if isinstance(cached, str) else hf_hub_download(repository, file_name, token=False))
 
 
 class SentenceEmbedder:
     """Turns texts into unit vectors whose dot product is their likeness in meaning."""
 
     def __init__(self, folder: Path | None) -> None:
-        tokenizer_path, model_path = (model_file(EMBEDDING_MODEL, name, folder) for name in EMBEDDING_FILES)
+        tokenizer_path, model_path = model_files(EMBEDDING_MODEL, EMBEDDING_FILES, folder)
         os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read when the library is imported
         import onnxruntime
         from tokenizers import Tokenizer
