@@ -25,7 +25,7 @@ def arrange(lines: list[Line]) -> list[Line]:
 
 def spread_words(text: str, left: float, letter_width: float) -> list[float]:
     """The word edges of a text whose letters are all equally wide."""
-    edges = []
+    edges: list[float] = []
     for word in text.split(" "):
         right = left + len(word) * letter_width
         edges += (left, right)

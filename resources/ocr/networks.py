@@ -16,6 +16,9 @@ __all__ = ["LINE_HEIGHT", "MODELS_FOLDER", "Detector", "Grey", "Recogniser", "Sp
 MODELS_FOLDER = Path(__file__).parent / "models"
 LINE_HEIGHT = 48
 
+_SPACE_CHANCE = 0.08  # the network is shy of spaces
+_NUMBER_PARTS = frozenset("0123456789.,:/-")
+
 Grey = NDArray[Any]
 
 
@@ -23,6 +26,7 @@ class Spelling(NamedTuple):
     text: str
     places: list[float]  # the middle of each character, as a share of the line's width
     confidence: float
+    pitch: float  # slices for each character
 
 
 class Detector:
@@ -38,16 +42,32 @@ class Recogniser:
     def __init__(self) -> None:
         self._session = _open("recogniser.onnx")
         self._alphabet = ["", *self._session.get_modelmeta().custom_metadata_map["alphabet"]]
+        self._space = self._alphabet.index(" ")
 
     def spell(self, line: Grey) -> Spelling:
         """The network names a class for each narrow slice; runs of one class are one character."""
         chances = _run(self._session, line)
         classes = chances.argmax(axis=1)
+        self._add_faint_spaces(classes, chances)
         starts = np.flatnonzero((classes != 0) & (classes != np.append(0, classes[:-1])))
-        if not len(starts):
-            return Spelling("", [], 0)
-        text = "".join(self._alphabet[index] for index in classes[starts])
-        return Spelling(text, ((starts + 0.5) / len(classes)).tolist(), float(chances[starts, classes[starts]].mean()))
+        letters = starts[classes[starts] != self._space]
+        if not len(letters):
+            return Spelling("", [], 0, len(classes))
+        return Spelling(
+            "".join(self._alphabet[index] for index in classes[starts]),
+            ((starts + 0.5) / len(classes)).tolist(),
+            float(chances[letters, classes[letters]].mean()),
+            len(classes) / len(starts),
+        )
+
+    def _add_faint_spaces(self, classes: NDArray[np.intp], chances: NDArray[np.float32]) -> None:
+        """Never within a number or a date, where a till's wide points look like spaces."""
+        written = np.flatnonzero(classes)
+        for place in np.flatnonzero((classes == 0) & (chances[:, self._space] > _SPACE_CHANCE)):
+            after = int(np.searchsorted(written, place))
+            neighbours = {self._alphabet[classes[index]] for index in written[max(after - 1, 0) : after + 1]}
+            if not neighbours <= _NUMBER_PARTS:
+                classes[place] = self._space
 
 
 def _open(name: str) -> onnxruntime.InferenceSession:

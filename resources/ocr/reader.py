@@ -18,6 +18,9 @@ _MIN_CONFIDENCE, _SURE_CONFIDENCE = 0.5, 0.95
 _SAMPLE_LINES = 5
 _LEVEL_ENOUGH = math.radians(0.1)
 _CELL_GAP = 1.6  # in heights of the line
+# Time grows with a line's width, but doubled letters and spaces are lost when a character has too few slices.
+_PITCH, _TIGHT_PITCH = 2.0, 1.7
+_MIN_STRETCH, _MAX_STRETCH = 0.75, 1.3
 _WORD = re.compile(r"\S+")
 
 
@@ -33,11 +36,12 @@ class PictureReader:
         spelled: dict[Strip, Spelling] = {}
         if self._is_upside_down(grey, [strip.along(angle) for strip in strips], spelled):
             angle += math.pi
+        stretch = _stretch_for(median(found.pitch for found in spelled.values())) if spelled else 1
         cos, sin = abs(math.cos(angle)), abs(math.sin(angle))
         width, height = picture.width * cos + picture.height * sin, picture.width * sin + picture.height * cos
         lines: list[ReadLine] = []
         for strip in (strip.along(angle) for strip in strips):
-            spelling = spelled.get(strip) or self._spell(grey, strip)
+            spelling = spelled.get(strip) or self._spell_with_care(grey, strip, stretch)
             is_crosswise = abs(math.sin(strip.angle - angle)) > 0.9
             if is_crosswise and spelling.confidence < _SURE_CONFIDENCE:
                 spelling = max(spelling, self._spell(grey, strip.reversed()), key=lambda found: found.confidence)
@@ -47,8 +51,15 @@ class PictureReader:
                 lines += _lines(spelling, middle + complex(width, height) / 2, length, strip.height)
         return Reading(round(width, 1), round(height, 1), round(math.degrees(angle), 2) % 360, lines)
 
-    def _spell(self, grey: Grey, strip: Strip) -> Spelling:
-        return self._recogniser.spell(cut_out(grey, strip))
+    def _spell(self, grey: Grey, strip: Strip, stretch: float = 1) -> Spelling:
+        return self._recogniser.spell(cut_out(grey, strip, stretch))
+
+    def _spell_with_care(self, grey: Grey, strip: Strip, stretch: float) -> Spelling:
+        """A line in a narrower font than the rest is read again, wider."""
+        spelling = self._spell(grey, strip, stretch)
+        if spelling.pitch >= _TIGHT_PITCH or stretch == _MAX_STRETCH:
+            return spelling
+        return self._spell(grey, strip, _stretch_for(spelling.pitch / stretch))
 
     def _is_upside_down(self, grey: Grey, strips: list[Strip], spelled: dict[Strip, Spelling]) -> bool:
         """A few lines are read, and only if they read badly, again the other way up."""
@@ -58,6 +69,10 @@ class PictureReader:
         if upright >= _SURE_CONFIDENCE:
             return False
         return fmean(self._spell(grey, strip.reversed()).confidence for strip in sample) > upright + 0.02
+
+
+def _stretch_for(pitch: float) -> float:
+    return min(max(_PITCH / pitch, _MIN_STRETCH), _MAX_STRETCH)
 
 
 def _slant(strips: list[Strip]) -> float:

@@ -8,11 +8,10 @@ import numpy as np
 
 from resources.ocr.networks import LINE_HEIGHT, Detector, Grey
 
-_DETECTION_PIXELS = 1_000_000  # half of this ruins dense pages
+_DETECTION_PIXELS = 800_000  # half a million ruins dense pages
 _MAX_SIDE = 4096
 _PIXEL_THRESHOLD, _LINE_THRESHOLD = 0.3, 0.45
 _GROWTH = 1.3  # the detector marks only the core of a line
-_SQUEEZE = 0.8  # narrower letters read as well, and sooner
 _MAX_LINE_WIDTH = 4800
 _MAX_STRIPS = 3000
 
@@ -57,8 +56,8 @@ def find_strips(picture: Grey, detector: Detector) -> list[Strip]:
     return sorted(strips, key=lambda strip: -strip.length)[:_MAX_STRIPS]
 
 
-def cut_out(picture: Grey, strip: Strip) -> Grey:
-    """The strip, level and at the height that the recogniser reads."""
+def cut_out(picture: Grey, strip: Strip, stretch: float) -> Grey:
+    """The strip, level and at the height that the recogniser reads, with its width multiplied by `stretch`."""
     cos, sin = math.cos(strip.angle), math.sin(strip.angle)
     size = (max(round(strip.length), 1), max(round(strip.height), 1))
     across, down = (size[0] - 1) / 2, (size[1] - 1) / 2
@@ -67,7 +66,7 @@ def cut_out(picture: Grey, strip: Strip) -> Grey:
     )
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     level = cv2.warpAffine(picture, matrix, size, flags=flags, borderMode=cv2.BORDER_REPLICATE)
-    width = min(max(round(_SQUEEZE * LINE_HEIGHT * size[0] / size[1] / 8) * 8, 24), _MAX_LINE_WIDTH)
+    width = min(max(round(stretch * LINE_HEIGHT * size[0] / size[1] / 8) * 8, 24), _MAX_LINE_WIDTH)
     return cv2.resize(level, (width, LINE_HEIGHT), interpolation=cv2.INTER_AREA if size[1] > 72 else cv2.INTER_LINEAR)
 
 

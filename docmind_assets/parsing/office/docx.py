@@ -36,7 +36,7 @@ def read_docx(data: bytes) -> Content:
 
 def _setting(element: etree._Element, path: str) -> str | None:
     found = element.find(path)
-    return None if found is None else found.get("val", "1")  # type: ignore[no-any-return]
+    return None if found is None else found.get("val", "1")
 
 
 class _Reader:
