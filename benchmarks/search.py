@@ -6,6 +6,7 @@ A few generated invoices are ingested, and then their rows and pages are copied 
 import argparse
 import os
 import random
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -61,22 +62,27 @@ def cpu_seconds(arguments: list[str], home: Path) -> float:
     return float(after.children_user + after.children_system - before.children_user - before.children_system)
 
 
+def invoice_archive(scratch: Path, count: int) -> Archive:
+    """Its index is still to be built."""
+    write_invoices(scratch / "inbox")
+    cpu_seconds(["ingest", str(scratch / "inbox")], scratch / "home")
+    archive = Archive(load_settings(home=scratch / "home"))
+    multiply(archive, count // ORIGINALS)
+    shutil.rmtree(indexing.index_folder(archive))
+    return archive
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--documents", type=int, default=100_000)
     count = parser.parse_args().documents
     with tempfile.TemporaryDirectory() as scratch:
-        inbox, home = Path(scratch, "inbox"), Path(scratch, "home")
-        write_invoices(inbox)
-        cpu_seconds(["ingest", str(inbox)], home)
-        archive = Archive(load_settings(home=home))
-        multiply(archive, count // ORIGINALS)
-        (indexing.index_folder(archive) / "meta.json").unlink()
+        archive = invoice_archive(Path(scratch), count)
         started = time.process_time()
         indexed = indexing.update_index(archive)
         print(f"Indexing {indexed} invoices: {1000 * (time.process_time() - started) / indexed:.2f} CPU ms each")
         for words in SEARCHES:
-            seconds = median(cpu_seconds(["search", *words], home) for _ in range(3))
+            seconds = median(cpu_seconds(["search", *words], archive.home) for _ in range(3))
             print(f"Cold `docmind search {' '.join(words)}`: {seconds:.2f} CPU s")
         started = time.process_time()
         indexing.forget(archive, [])

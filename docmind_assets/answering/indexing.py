@@ -39,16 +39,20 @@ def is_missing(archive: Archive) -> bool:
     return not _index(archive).is_usable() and count_records(archive, DocumentFilter()) > 0
 
 
-def open_index(archive: Archive) -> IndexReader:
-    """Catches up first if it has to, so that no search misses a finished record. Not for use in `archive.reading`."""
-    index = _index(archive)
-    if not index.is_usable() or _due(archive, 1):
-        update_index(archive)
-    return index.reader()
+def is_current(archive: Archive) -> bool:
+    return _index(archive).is_usable() and not _due(archive, 1)
+
+
+def read_index(archive: Archive) -> IndexReader:
+    """Call `update_index` first unless it `is_current`, or a search may miss a finished record."""
+    return _index(archive).reader()
 
 
 def update_index(archive: Archive) -> int:
-    """Returns how many documents were added, changed or dropped. A lost or damaged index is rebuilt."""
+    """Returns how many documents were added, changed or dropped. A lost or damaged index is rebuilt.
+
+    Not for use inside a block of the archive, whose lock comes after the index's.
+    """
     index, count = _index(archive), 0
     with _writers_turn(archive):
         if not index.is_usable():

@@ -5,7 +5,7 @@ from functools import cached_property
 from docmind_assets.answering import assisted
 from docmind_assets.answering.decompose import decompose
 from docmind_assets.answering.generate import generate
-from docmind_assets.answering.indexing import open_index
+from docmind_assets.answering.indexing import is_current, read_index, update_index
 from docmind_assets.answering.judge.claims import Judge
 from docmind_assets.answering.judge.response import judge_statement
 from docmind_assets.answering.records.answer import RecordAnswer, answer_from_records
@@ -49,14 +49,19 @@ class Inquiry:
 
     @cached_property
     def _index(self) -> IndexReader:
-        return open_index(self._archive)
+        return read_index(self._archive)
 
     def decompose(self) -> Decomposition:
+        among = None if self._document_id is None else [self._document_id]
+        with self._archive.reading():  # opened once, since that takes longer than both queries
+            is_index_current = is_current(self._archive)
+            from_records = answer_from_records(self._query, self._archive, among=among)
+        if not is_index_current:
+            update_index(self._archive)
         self._obstacle = self._find_obstacle()
         if self._obstacle:
             return self._decomposition
-        among = None if self._document_id is None else [self._document_id]
-        self._from_records = answer_from_records(self._query, self._archive, among=among)
+        self._from_records = from_records
         if self._from_records:
             self._decomposition = self._from_records.decomposition
         else:
