@@ -18,6 +18,7 @@ Vector = NDArray[np.float64]
 
 PULL_TO_PRIOR = 1.0
 PULL_ON_CORRECTIONS = 2.0  # a type has few documents, so its own weights move less
+LABEL_NOISE = 0.01  # a label that no sane weights can meet is let go
 UNCALIBRATED = {"bias": 0.0, "log_odds": 1.0, "scanned_once": 0.0, "blur": 0.0}
 
 
@@ -80,8 +81,10 @@ class _Choices:
         odds = np.exp(scores[best_rows])
         total, right = np.bincount(self.examples, odds), np.bincount(self.examples, odds * self.is_right)
         surprise = odds / total[self.examples] - odds * self.is_right / right[self.examples]
-        gradient = (surprise * self.weights[self.examples]) @ self.matrix[best_rows]
-        return float(self.weights @ np.log(total / right)), gradient
+        chances = right / total
+        trust = self.weights * chances / (chances + LABEL_NOISE)
+        gradient = (surprise * trust[self.examples]) @ self.matrix[best_rows]
+        return float(-self.weights @ np.log(chances + LABEL_NOISE)), gradient
 
 
 def _candidates(example: Example) -> dict[str | None, list[list[str]]]:

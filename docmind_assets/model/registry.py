@@ -51,12 +51,20 @@ _BOOKED = ("issue_date", "amount", "currency", "correspondent_name")
 _DATED = ("document_date", "date", "dated", "heading", "print_date")
 _DUE = ("due_date", "until", "payment", "payment_date")
 _TOTALS = ("grand_total", "total", "gross", "rounded_total", "amount_due", "outstanding", "amount")
+_ALMOST_TOTALS = ("total_paid", "partial_total", "net", "subtotal", "paid", "balance")
 _OWN_NUMBER = ("document_number", "case_number", "reference", "number")
 _INVOICE_HINTS: LabelHints = {
-    "issue_date": ("invoice_date", *_DATED, "order_date", "payment_date"),
+    "issue_date": ("invoice_date", "credit_note_date", *_DATED, "order_date", "payment_date"),
     "due_date": (*_DUE, "pay_date", "expiry_date"),
-    "amount": (*_TOTALS, "new_charges", "credit", "closing_balance", "balance", "net", "subtotal", "paid", "net_pay"),
-    "reference_number": ("invoice_number", "invoice", "receipt_number", *_OWN_NUMBER, "order_number"),
+    "amount": (*_TOTALS, *_ALMOST_TOTALS, "new_charges", "credit", "closing_balance", "net_pay"),
+    "reference_number": (
+        "invoice_number",
+        "invoice",
+        "credit_note_number",
+        "receipt_number",
+        *_OWN_NUMBER,
+        "order_number",
+    ),
 }
 
 REGISTRY: dict[DocumentType, TypeDefinition] = {
@@ -78,7 +86,7 @@ REGISTRY: dict[DocumentType, TypeDefinition] = {
             _BILLED,
             {
                 "issue_date": ("invoice_date", *_DATED, "order_date", "payment_date"),
-                "amount": (*_TOTALS, "net", "subtotal", "paid", "card", "cash", "payment", "balance"),
+                "amount": (*_TOTALS, *_ALMOST_TOTALS, "card", "cash", "payment"),
                 "reference_number": (
                     "receipt_number",
                     "receipt",
@@ -159,7 +167,7 @@ REGISTRY: dict[DocumentType, TypeDefinition] = {
             (*_ALWAYS, *_MONEY),
             {
                 "issue_date": ("pay_date", "payment_date", "payment", *_DATED, "period_end"),
-                "amount": ("net_pay", "take_home", "net", "amount_due", "paid", "payment", "amount"),
+                "amount": ("net_pay", "take_home", "net", "amount_due", "paid", "total_paid", "payment", "amount"),
                 "reference_number": ("employee_number", "transaction_number", "document_number", "reference"),
             },
         ),

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from docmind_assets.extraction.candidates.arithmetic import AmountMention, describe_sums
+from docmind_assets.extraction.candidates.arithmetic import AmountMention, describe_sums, magnitude
 from docmind_assets.extraction.candidates.mentions import Mention, find_labels, has_amount_to_the_right, page_traits
 from docmind_assets.extraction.candidates.sheets import Cell, Sheet
 from docmind_assets.text.amounts import FoundAmount, find_amounts, format_amount
@@ -16,8 +16,19 @@ def find_amount_mentions(sheets: list[Sheet]) -> list[AmountMention]:
     mentions = [
         mention for sheet in sheets for cell in sheet.cells if cell.has_digit for mention in _in_cell(sheet, cell)
     ]
+    _relabel_large_taxes(mentions)
     describe_sums(mentions)
     return mentions
+
+
+def _relabel_large_taxes(mentions: list[AmountMention]) -> None:
+    """ "Incl. VAT" labels the tax on one receipt and the total on the next; only the size tells."""
+    sizes = [magnitude(one) for one in mentions if one.role != "cash" and "whole_number" not in one.traits]
+    largest = max(sizes, default=0)
+    for mention in mentions:
+        is_large = mention.role == "tax" and 2 * magnitude(mention) > largest
+        if is_large and mention.labels[0].cell.concepts() & {"including", "included"}:
+            mention.labels[0] = mention.labels[0]._replace(role="gross")
 
 
 def _in_cell(sheet: Sheet, cell: Cell) -> Iterator[AmountMention]:
@@ -42,6 +53,8 @@ def _shape_traits(mention: AmountMention) -> Iterator[str]:
     left, right = mention.sheet.beside(cell)
     if not cell.amounts:
         yield "whole_number"
+        if abs(found.value) < 100:  # such as a quantity, or the number of a form's line
+            yield "small_whole_number"
     elif found.decimals != 2:
         yield "odd_decimals"
     if found.mark:

@@ -9,9 +9,13 @@ from docmind_assets.text.amounts import FoundAmount
 
 AmountMention = Mention[FoundAmount]
 
-TOTAL_ROLES = frozenset({"total", "grand_total", "gross", "rounded_total", "amount_due", "outstanding"})
+TOTAL_ROLES = frozenset(
+    {"total", "grand_total", "gross", "rounded_total", "amount_due", "outstanding", "total_premium"}
+)
+# Some tills call the sum before tax "gross", and what is paid "net".
+_BEFORE_TAX = ("net", "subtotal", "total", "amount", "premium", "gross")
 CENT = Decimal("0.01")
-_LARGEST_ROUNDING = Decimal("0.05")
+_SMALLEST_COIN = Decimal("0.05")
 _MOST_OF_A_ROLE = 12  # keeps the pairing of amounts small on a long document
 _RATE = re.compile(r"(?<![\d.,])(\d\d?(?:[.,]\d{1,3})?) ?%")
 
@@ -50,6 +54,10 @@ def describe_sums(mentions: list[AmountMention]) -> None:
             mention.traits += [trait for trait, values in values_by_trait.items() if value in values]
 
 
+def _to_coin(value: Decimal) -> Decimal:
+    return (value / _SMALLEST_COIN).to_integral_value() * _SMALLEST_COIN
+
+
 def _is_plain(mention: AmountMention) -> bool:
     return mention.labels[0].place in ("inline", "left") and "whole_number" not in mention.traits
 
@@ -58,7 +66,7 @@ def _tax_relations(
     by_role: dict[str | None, list[Decimal]], printed: set[Decimal], rates: set[Decimal]
 ) -> dict[str, set[Decimal]]:
     taxes = {*by_role["tax"], *by_role["tax_due"], sum(by_role["tax"], Decimal(0))} - {0}
-    nets = {net for role in ("net", "subtotal", "total", "amount", "premium") for net in by_role[role]} - {0}
+    nets = {net for role in _BEFORE_TAX for net in by_role[role]} - {0}
     totals = {total for role in TOTAL_ROLES for total in by_role[role]}
     extras = {Decimal(0), sum(by_role["surcharge"], Decimal(0))}
     grossed_up = {
@@ -67,11 +75,14 @@ def _tax_relations(
         for rate in rates
         if (net * rate).quantize(CENT) in printed - {0}
     }
+    taxed = {(net + tax + extra, net) for net in nets for tax in taxes for extra in extras if net > tax}
+    taxed |= {(_to_coin(gross), net) for gross, net in taxed if gross not in printed}
     return {
-        "net_plus_tax": {net + tax + extra for net in nets for tax in taxes for extra in extras if net > tax},
+        "net_plus_tax": {gross for gross, _ in taxed},
         "net_at_rate": {gross for gross, _ in grossed_up},
         "lacks_tax": {total - tax for total in totals for tax in taxes if total > 2 * tax}
-        | {net for gross, net in grossed_up if gross in printed},
+        | {net for gross, net in grossed_up if gross in printed}
+        | {net for gross, net in taxed if gross in by_role["net"]},
         "lacks_surcharge": {total - extra for total in totals for extra in by_role["surcharge"] if extra},
         "before_discount": {total + off for total in totals for off in by_role["discount"] if off},
         "is_tax": taxes,
@@ -80,13 +91,13 @@ def _tax_relations(
 
 def _payment_relations(by_role: dict[str | None, list[Decimal]], printed: set[Decimal]) -> dict[str, set[Decimal]]:
     changes = set(by_role["change"]) - {0}
-    given = {*by_role["cash"], *by_role["paid"], *by_role["payment"]}
+    given = {*by_role["cash"], *by_role["paid"], *by_role["total_paid"], *by_role["payment"]}
     totals = {total for role in TOTAL_ROLES for total in by_role[role]}
     return {
         "cash_less_change": {cash - change for change in changes for cash in given or printed},
         "is_tendered": {total + change for change in changes for total in totals},
         "paid_exactly": {*by_role["card"], *(() if changes else given)},
-        "remainder": {total - paid for total in totals for paid in by_role["paid"] if paid},
+        "remainder": {total - paid for total in totals for paid in (*by_role["paid"], *by_role["total_paid"]) if paid},
     }
 
 
@@ -101,10 +112,11 @@ def _balance_relations(mentions: list[AmountMention]) -> dict[str, set[Decimal]]
 
 
 def _order_relations(mentions: list[AmountMention]) -> dict[str, set[Decimal]]:
-    totals = [magnitude(one) for one in mentions if one.role in TOTAL_ROLES and one.found.value and _is_plain(one)]
-    priced = [magnitude(one) for one in mentions if one.role != "cash" and "whole_number" not in one.traits]
+    rightmost = [one for one in mentions if "not_last_in_row" not in one.traits and "whole_number" not in one.traits]
+    totals = [magnitude(one) for one in rightmost if one.role in TOTAL_ROLES and one.found.value and _is_plain(one)]
+    priced = [magnitude(one) for one in rightmost if one.role != "cash"]
     printed = set(priced) | {magnitude(one) for one in mentions if one.role == "cash"}
-    nearest = {total: (total / _LARGEST_ROUNDING).to_integral_value() * _LARGEST_ROUNDING for total in totals}
+    nearest = {total: _to_coin(total) for total in totals}
     is_rounded = any(mention.role in ("rounding", "rounded_total") for mention in mentions)
     rounded = {total: to for total, to in nearest.items() if is_rounded and to != total and to in printed}
     return {

@@ -14,7 +14,7 @@ from docmind_assets.text.currencies import PRINTED_MARKS, currencies_of
 _TOKEN = re.compile(r"[A-Z]{0,3}\$|[^\W\d_]{2,7}|[^\w\s.,:()/-]")
 # Alone, a mark such as "CAD" or "RM" may be a drawing or a room; among these words it is money.
 _OF_MONEY = frozenset(
-    {"currency", "total", "grand", "amount", "subtotal", "balance", "due", "pay", "unit_price", "net"}
+    {"currency", "total", "grand", "amount", "subtotal", "balance", "due", "pay", "unit_price", "net", "cash", "tax"}
 )
 _CURRENCY_BY_LANGUAGE = {"de": "EUR", "fr": "EUR", "nl": "EUR", "it": "EUR"}
 _PRINTED, _BY_COUNTRY, _USUAL_MEANING, _UNPRINTED, _BY_LANGUAGE, _DOUBTFUL = 0.995, 0.98, 0.95, 0.94, 0.88, 0.6
@@ -37,6 +37,9 @@ def find_currency(reading: Reading, amount: AmountMention | None) -> FieldValue 
     marks = list(_marks(reading))
     if not own and not marks:
         return _unprinted(reading) if amount else None
+    declared = None if own else next(filter(_is_declared, marks), None)
+    if declared and len(declared.codes) == 1:
+        return declared.value(declared.codes[0], _BY_COUNTRY)
     counts = Counter(mark.codes for mark in marks)
     mark = own or max(marks, key=lambda mark: counts[mark.codes])
     rivals = sum(count for codes, count in counts.items() if not set(codes) & set(mark.codes))
@@ -68,12 +71,15 @@ def _marks(reading: Reading) -> Iterator[_Mark]:
         for cell in sheet.cells:
             attached = [_Mark(currencies_of(found.mark), sheet, cell) for found in cell.amounts if found.mark]
             yield from attached
-            if (
-                not attached
-                and (loose := _loose_marks(sheet, cell))
-                and (" " not in cell.text or cell.concepts() & _OF_MONEY)
-            ):
+            loose = [] if attached else _loose_marks(sheet, cell)
+            if loose and (" " not in cell.text.strip(": ") or cell.concepts() & _OF_MONEY):
                 yield from loose
+
+
+def _is_declared(mark: _Mark) -> bool:
+    """As in "Currency: GBP", but not the currency that the tax is accounted in."""
+    concepts = mark.cell.concepts().union(*(cell.concepts() for cell in mark.sheet.beside(mark.cell)[0][:1]))
+    return "currency" in concepts and "tax" not in concepts and not mark.cell.amounts
 
 
 def _loose_marks(sheet: Sheet, cell: Cell) -> list[_Mark]:

@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from docmind_assets.extraction.candidates.mentions import Label, Mention, find_labels, page_traits
 from docmind_assets.extraction.candidates.sheets import Cell, Sheet
+from docmind_assets.extraction.candidates.slips import find_dates_run_together
 from docmind_assets.model.values import DayOrder
 from docmind_assets.text.dates import FoundDate
 
@@ -27,14 +28,20 @@ _MANY = 6
 
 def find_date_mentions(sheets: list[Sheet]) -> list[DateMention]:
     """Their values and traits follow once the day order is known: see `describe_dates`."""
-    return [mention for sheet in sheets for cell in sheet.cells if cell.dates for mention in _in_cell(sheet, cell)]
+    cells = [(sheet, cell) for sheet in sheets for cell in sheet.cells if cell.has_digit]
+    mentions = [mention for sheet, cell in cells if cell.dates for mention in _in_cell(sheet, cell, cell.dates)]
+    if not mentions:
+        mentions = [one for sheet, cell in cells for one in _in_cell(sheet, cell, find_dates_run_together(cell.text))]
+        for mention in mentions:
+            mention.traits.append("run_together")
+    return mentions
 
 
 def describe_dates(mentions: list[DateMention], order: DayOrder | None) -> None:
     for mention in mentions:
         mention.value = mention.found.read(order).isoformat()
     counts = Counter(mention.value for mention in mentions)
-    years = sorted(int(value[:4]) for value in counts.elements())
+    years = sorted(int(mention.value[:4]) for mention in mentions if mention.role != "other")
     latest = max(counts, default=None)
     last_due = max((mention.value for mention in mentions if mention.role == "due_date"), default=None)
     for position, mention in enumerate(mentions):
@@ -44,22 +51,22 @@ def describe_dates(mentions: list[DateMention], order: DayOrder | None) -> None:
             "only": len(counts) == 1,
             "repeated": counts[mention.value] > 1,
             "one_of_many": len(counts) > _MANY,
-            "odd_year": abs(int(mention.value[:4]) - years[len(years) // 2]) > 2,
+            "odd_year": bool(years) and abs(int(mention.value[:4]) - years[len(years) // 2]) > 2,
             "last_due": mention.value == last_due and mention.role == "due_date",
         }
         mention.traits += [trait for trait, holds in checks.items() if holds]
 
 
-def _in_cell(sheet: Sheet, cell: Cell) -> list[DateMention]:
+def _in_cell(sheet: Sheet, cell: Cell, dates: list[FoundDate]) -> list[DateMention]:
     mentions = [
         Mention("", found, sheet, cell, found.start, found.end, find_labels(sheet, cell, found, "date"))
-        for found in cell.dates
+        for found in dates
     ]
     for first, second in pairwise(mentions):
         if _RANGE_LINK.fullmatch(cell.text, first.end, second.start):
             _mark_period_end(second, first.role)
             first.labels = [Label("period", "inline", cell)]
-    if _SHORT_RANGE_START.search(cell.text[: mentions[0].start][-24:]):
+    if mentions and _SHORT_RANGE_START.search(cell.text[: mentions[0].start][-24:]):
         _mark_period_end(mentions[0], mentions[0].role)
     for mention in mentions:
         mention.traits += [*page_traits(mention), *_shape_traits(mention)]

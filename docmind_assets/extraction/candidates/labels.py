@@ -68,7 +68,10 @@ def role_of(concepts: Concepts, kind: Kind) -> str | None:
 def _guess(word: str, is_scanned: bool) -> Concepts:
     if not 4 <= len(word) <= _LONGEST_WORD:
         return _NONE
-    return _split(word) or (_nearest(word) if is_scanned else _NONE) or _head(word)
+    head = _head(word)
+    if "invoice" in head:  # a "Kostenrechnung" is an invoice, and its first part says nothing of its number or date
+        return head
+    return _split(word) or (_nearest(word) if is_scanned else _NONE) or head
 
 
 @lru_cache(maxsize=1024)

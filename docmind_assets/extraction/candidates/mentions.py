@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from typing import Generic, Literal, NamedTuple, Protocol, TypeVar
 
 from docmind_assets.extraction.candidates.labels import Kind, concepts_of, role_of
-from docmind_assets.extraction.candidates.sheets import Cell, Sheet
+from docmind_assets.extraction.candidates.sheets import Cell, Sheet, share_a_column
 from docmind_assets.model.values import Evidence
+from docmind_assets.text.currencies import PRINTED_MARKS
 
 Found = TypeVar("Found")
 # "row" is a label to the left with other values in between; "column" is one above with other values in between.
@@ -18,7 +19,9 @@ _VAGUE_ROLES = (None, "until", "dated", "payment", "start_date", "amount")
 _WORDS_OF_A_LABEL = 7
 _WORDS_OF_A_SENTENCE = 18
 _WORD = re.compile(r"[^\W\d_]{4}")
-_SENTENCE_END = re.compile(r"(?<=[^\W\d_]{6})[.!?] (?=[A-ZÄÖÜ][a-zäöü])|[;|•] ")
+# A short word before a full stop is mostly an abbreviation, unless a word that starts sentences follows.
+_OPENER = r"(?:It|The|This|Your?|We|Please|Der|Die|Das|Den|Ihre?|Wir|Bitte) "
+_SENTENCE_END = re.compile(rf"(?<=[^\W\d_]{{6}})[.!?] (?=[A-ZÄÖÜ][a-zäöü])|[.!?] (?={_OPENER})|[;|•] ")
 _FIRST_SENTENCE = re.compile(r".*?(?:[a-z]{3}\.(?= [A-Z][a-z]+ )|\. ?\. ?\.|$)")
 _LAST_NUMBER = re.compile(r".*\d\S* ")
 
@@ -120,13 +123,21 @@ def left_label(sheet: Sheet, cell: Cell, kind: Kind, *, has_passed_value: bool =
 
 
 def _role_of_caption(sheet: Sheet, cell: Cell, kind: Kind) -> str | None:
-    """On a form, the caption's first sentence names the value and the rest tells how to work it out."""
-    if cell.text.count(" ") <= _WORDS_OF_A_LABEL:
-        upper = sheet.above(cell, cell.line.box[0], cell.line.box[2]) if cell.text[0] in "/(" else None
-        return role_of(cell.concepts() | (upper.concepts() if upper and not upper.has_digit else frozenset()), kind)
-    caption = _FIRST_SENTENCE.match(cell.text)
-    is_short = caption and caption[0].count(" ") < _WORDS_OF_A_SENTENCE
-    return role_of(cell.concepts(0, caption.end()), kind) if caption and is_short else None
+    if kind == "date" and cell.text.count(" ") > 4 and not role_of(cell.concepts(-24), kind):
+        return None  # an address or a sentence that happens to be level with the date
+    if cell.text.count(" ") > _WORDS_OF_A_LABEL:
+        # On a form, the first sentence names the value and the rest tells how to work it out.
+        caption = _FIRST_SENTENCE.match(cell.text)
+        is_short = caption and caption[0].count(" ") < _WORDS_OF_A_SENTENCE
+        return role_of(cell.concepts(0, caption.end()), kind) if caption and is_short else None
+    role = role_of(cell.concepts(), kind)
+    upper = sheet.above(cell, cell.line.box[0], cell.line.box[2]) if cell.text.count(" ") < 4 else None
+    if upper is None or upper.amounts or upper.dates or cell.middle - upper.middle > 1.8 * cell.height:
+        return role
+    joined = concepts_of(f"{upper.text} {cell.text}", cell.line.confidence < 1)
+    is_wrapped = cell.text[0] in "/(" or cell.text in PRINTED_MARKS or joined != upper.concepts() | cell.concepts()
+    is_vague = kind == "date" and role in ("until", "start_date") and role_of(joined, kind) == "due_date"
+    return role_of(joined, kind) if is_wrapped or is_vague else role
 
 
 def label_above(sheet: Sheet, cell: Cell, span: Span, kind: Kind) -> Label | None:
@@ -141,8 +152,8 @@ def label_above(sheet: Sheet, cell: Cell, span: Span, kind: Kind) -> Label | Non
         heading, place = sheet.above(heading, left, right), "column"
     if heading is None or _values(heading, kind):
         return None
-    text = _words_over(heading, left, right)
-    upper = sheet.above(heading, left, right) if text.count(" ") < 2 else None
+    text = _words_over(heading, left, right) if _spans_others(sheet, heading, cell, kind) else heading.text
+    upper = sheet.above(heading, left, right) if text.count(" ") < 2 and not heading.has_digit else None
     if upper and _is_upper_half(upper, heading) and not any(other.amounts for other in sheet.beside(upper)[1]):
         text = f"{upper.text} {text}"
     role = role_of(concepts_of(text, heading.line.confidence < 1), kind)
@@ -155,11 +166,17 @@ def _is_upper_half(upper: Cell, heading: Cell) -> bool:
     return is_close and not upper.has_digit and upper.text.count(" ") < 2 and not upper.text.endswith(":")
 
 
-def _words_over(heading: Cell, left: float, right: float) -> str:
+def _spans_others(sheet: Sheet, heading: Cell, cell: Cell, kind: Kind) -> bool:
     """Narrow columns leave several headings in one line."""
-    if heading.text.count(" ") < 4:
-        return heading.text
-    margin = 2 * heading.height
+    words = heading.text.count(" ") + 1
+    if words < 4 or words > _WORDS_OF_A_LABEL:
+        return words > _WORDS_OF_A_LABEL
+    left, right = sheet.beside(cell)
+    return len(_values(cell, kind)) > 1 or any(share_a_column(heading, other) for other in (*left[:1], *right[:1]))
+
+
+def _words_over(heading: Cell, left: float, right: float) -> str:
+    margin = 1.5 * heading.height
     return " ".join(text for text, box in heading.line.words if box[0] < right + margin and box[2] > left - margin)
 
 

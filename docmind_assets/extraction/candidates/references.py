@@ -23,6 +23,7 @@ _NEXT_GROUP = re.compile(
     r"(?: [A-Z]{1,3}(?= \d{4}))?(?: ?[/-])? [A-Z]{0,2}\d[\dA-Z]*(?:[/-][\dA-Z]+)*(?![\w:%]|[.,]\w)"
 )
 _PREFIX = re.compile(r"(?:^|(?<=[:.#] ))[A-Z]{1,4} ?-? $")
+_REMARK = re.compile(r"\(\d{1,3}\)")  # a footnote, an area code, or the code of a kind of document
 _MASK = re.compile(r"(?:[Xx*•]{3,}[ -]?)+$")
 _LETTERS = re.compile(r"[^\W\d_]{2}")
 _WORDS_OF_A_LABEL = 4
@@ -61,14 +62,17 @@ def _in_cell(sheet: Sheet, cell: Cell) -> Iterator[ReferenceMention]:
             mention = Mention(value, code, sheet, cell, code.start, code.end, [label])
             mention.traits += [*page_traits(mention), *_shape_traits(mention)]
             yield mention
-        label_start = code.end
+        if not _is_dated(cell, *code):  # "Facture du 11/12/2025 N° 4711" is one label
+            label_start = code.end
 
 
 def _codes(sheet: Sheet, cell: Cell) -> Iterator[Code]:
     text, position = cell.text, 0
     while match := _CODE.search(text, position):
         start, position = match.span()
-        if any(found.start < position and start < found.end for found in cell.amounts):
+        if _REMARK.match(text, max(0, start - 1)) or any(
+            found.start < position and start < found.end for found in cell.amounts
+        ):
             continue
         if glued := _GLUED_LABEL.match(text, start):
             start = glued.end()
@@ -121,7 +125,7 @@ def _outer_label(sheet: Sheet, cell: Cell, code: Code) -> Label | None:
 def _title_over(sheet: Sheet, cell: Cell, code: Code) -> Label | None:
     """A bare "No." or "#" takes its meaning from a title beside or above it."""
     label = left_label(sheet, cell, "reference") or label_above(sheet, cell, code, "reference")
-    if label and label.role in ("invoice", "receipt") and not label.cell.has_digit:
+    if label and label.role in ("invoice", "receipt") and (label.cell.dates or not label.cell.has_digit):
         return label._replace(role=f"{label.role}_number")
     return None
 
@@ -136,9 +140,21 @@ def _shape_traits(mention: ReferenceMention) -> Iterator[str]:
         yield "is_date"
     if len(value) == 4 and "1990" <= value <= "2059":
         yield "is_year"
-    if has_amount_to_the_right(mention.sheet, cell, mention.found):
+    if mention.role == "account_number" and _is_among_bank_details(mention):
+        yield "bank_details"
+    if mention.labels[0].place == "left" and has_amount_to_the_right(mention.sheet, cell, mention.found):
         yield "with_amount"
     if any(map(str.islower, value)):
         yield "lower_case"
     if _LETTERS.match(cell.text, mention.end + 1):
         yield "text_follows"
+
+
+def _is_among_bank_details(mention: ReferenceMention) -> bool:
+    left, _, right, _ = mention.cell.line.box
+    around = (
+        mention.sheet.above(mention.cell, left, right),
+        mention.cell,
+        mention.sheet.below(mention.cell, left, right),
+    )
+    return any("bank" in cell.concepts() for cell in around if cell)

@@ -5,6 +5,7 @@ from bisect import bisect_left, bisect_right
 from dataclasses import dataclass, field
 
 from docmind_assets.extraction.candidates.labels import Concepts, concepts_of
+from docmind_assets.extraction.candidates.slips import repair_figures
 from docmind_assets.model.pages import Line, Page
 from docmind_assets.model.values import Evidence
 from docmind_assets.text.amounts import FoundAmount, find_amounts
@@ -67,12 +68,12 @@ class Sheet:
         row = [cell]
         for other in sorted(self.cells[first:last], key=lambda other: abs(other.middle - cell.middle)):
             is_level = abs(other.middle - cell.middle) <= _SAME_ROW * max(cell.height, other.height)
-            if is_level and other is not cell and not any(_share_a_column(other, taken) for taken in row):
+            if is_level and other is not cell and not any(share_a_column(other, taken) for taken in row):
                 row.append(other)
         return row
 
 
-def _share_a_column(one: Cell, other: Cell) -> bool:
+def share_a_column(one: Cell, other: Cell) -> bool:
     overlap = min(one.line.box[2], other.line.box[2]) - max(one.line.box[0], other.line.box[0])
     return overlap > one.height
 
@@ -92,8 +93,9 @@ def _read_cell(line: Line) -> Cell:
     _, top, _, bottom = line.box
     cell = Cell(line, line.text, (top + bottom) / 2, max(bottom - top, 1e-6), bool(_DIGIT.search(line.text)))
     if cell.has_digit:
-        cell.dates = find_dates(cell.text) if len(cell.text) >= _SHORTEST_DATE else []
-        cell.amounts = find_amounts(_without(cell.dates, cell.text))
+        text = repair_figures(cell.text) if line.confidence < 1 else cell.text
+        cell.dates = find_dates(text) if len(text) >= _SHORTEST_DATE else []
+        cell.amounts = find_amounts(_without(cell.dates, text))
     return cell
 
 

@@ -12,7 +12,7 @@ def is_marked_paid(reading: Reading) -> bool:
     balances = [one.found.value for one in reading.amounts if one.role in ("outstanding", "amount_due", "balance")]
     if "previous" in roles:  # that payment was for the last bill
         return False
-    if balances and roles & {"paid", "card", "cash", "payment"}:
+    if balances and roles & {"paid", "total_paid", "card", "cash", "payment"}:
         return not balances[-1]
     return any(_says_paid(sheet, cell) for sheet in reading.sheets[:2] for cell in sheet.cells)
 

@@ -21,4 +21,4 @@ def _is_refund(reading: Reading, extraction: Extraction) -> bool:
     printed = ranked_amount(reading, extraction)
     if printed is None:
         return "amount" in extraction.fields and extraction.fields["amount"].value.startswith("-")
-    return printed.found.value < 0 and printed.role not in ("paid", "card", "cash", "payment")
+    return printed.found.value < 0 and printed.role not in ("paid", "total_paid", "card", "cash", "payment")
