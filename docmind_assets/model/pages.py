@@ -28,6 +28,7 @@ class Line:
     size: float
     is_bold: bool = False
     confidence: float = 1.0  # below 1 when read by OCR
+    digit_confidence: float = 1.0  # of the least certain digit, which the line's mean hides
 
     @property
     def words(self) -> list[Word]:

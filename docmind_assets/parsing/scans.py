@@ -64,5 +64,8 @@ def _lines(reading: Reading, left: float, top: float, x_scale: float, y_scale: f
         upper, lower = (round(top + y * y_scale, 1) for y in line.box[1::2])
         size = max(round(_FONT_SHARE * (lower - upper), 1), 1)
         box = (edges[0], upper, edges[-1], lower)
-        lines.append(Line(line.text, box, edges, 0, size, confidence=min(line.confidence, 0.999)))
+        confidence = min(line.confidence, 0.999)
+        lines.append(
+            Line(line.text, box, edges, 0, size, confidence=confidence, digit_confidence=line.digit_confidence)
+        )
     return lines

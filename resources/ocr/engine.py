@@ -13,6 +13,7 @@ class ReadLine:
     box: tuple[float, float, float, float]  # left, top, right, bottom
     word_edges: list[float]  # left and right of each word in turn
     confidence: float
+    digit_confidence: float = 1.0  # of the least certain digit
 
 
 @dataclass(slots=True)

@@ -25,6 +25,7 @@ Grey = NDArray[Any]
 class Spelling(NamedTuple):
     text: str
     places: list[float]  # the middle of each character, as a share of the line's width
+    peaks: list[float]  # the highest chance that each character reached
     confidence: float
     pitch: float  # slices for each character
 
@@ -52,10 +53,11 @@ class Recogniser:
         starts = np.flatnonzero((classes != 0) & (classes != np.append(0, classes[:-1])))
         letters = starts[classes[starts] != self._space]
         if not len(letters):
-            return Spelling("", [], 0, len(classes))
+            return Spelling("", [], [], 0, len(classes))
         return Spelling(
             "".join(self._alphabet[index] for index in classes[starts]),
             ((starts + 0.5) / len(classes)).tolist(),
+            np.maximum.reduceat(np.where(classes != 0, chances.max(axis=1), 0), starts).tolist(),
             float(chances[letters, classes[letters]].mean()),
             len(classes) / len(starts),
         )

@@ -92,13 +92,16 @@ def _lines(spelling: Spelling, middle: complex, length: float, height: float) ->
     """One line for each run of words, since the detector may join the cells of a table."""
     left, places = middle.real - length / 2, spelling.places
     half_letter = min(length / len(places) / 2, 0.3 * height)
-    runs: list[tuple[list[str], list[float]]] = []
+    runs: list[tuple[list[str], list[float], list[float]]] = []
     for word in _WORD.finditer(spelling.text):
         start = left + places[word.start()] * length - half_letter
         if not runs or start - runs[-1][1][-1] > _CELL_GAP * height:
-            runs.append(([], []))
-        runs[-1][0].append(word[0])
-        runs[-1][1].extend((round(start, 1), round(left + places[word.end() - 1] * length + half_letter, 1)))
+            runs.append(([], [], []))
+        words, edges, digit_peaks = runs[-1]
+        words.append(word[0])
+        edges += (round(start, 1), round(left + places[word.end() - 1] * length + half_letter, 1))
+        digit_peaks += (spelling.peaks[index] for index in range(*word.span()) if spelling.text[index].isdigit())
     top, bottom = round(middle.imag - height / 2, 1), round(middle.imag + height / 2, 1)
-    for words, edges in runs:
-        yield ReadLine(" ".join(words), (edges[0], top, edges[-1], bottom), edges, round(spelling.confidence, 3))
+    for words, edges, digit_peaks in runs:
+        box, least_peak = (edges[0], top, edges[-1], bottom), round(min(digit_peaks, default=1), 4)
+        yield ReadLine(" ".join(words), box, edges, round(spelling.confidence, 3), least_peak)

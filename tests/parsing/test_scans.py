@@ -1,7 +1,7 @@
 import io
 
 import pytest
-from PIL import Image, ImageOps
+from PIL import Image, ImageFilter, ImageOps
 from pydantic import TypeAdapter
 from reportlab.lib.utils import ImageReader
 
@@ -83,3 +83,10 @@ def test_a_picture_on_a_page_of_text_is_read_in_its_place():
     (page,) = parsed(pdf(draw), local_ocr()).pages
     assert page.text.splitlines() == ["Above the picture", *LETTER, "Below the picture"]
     assert page.source == "mixed"
+
+
+def test_a_smudged_digit_lowers_the_digit_confidence_of_its_line_only():
+    picture = picture_of()
+    picture.paste(picture.crop((180, 72, 192, 96)).filter(ImageFilter.GaussianBlur(2.5)), (180, 72))
+    words, smudged, clean = parsed(saved(picture, "PNG"), local_ocr()).pages[0].lines
+    assert smudged.digit_confidence < clean.digit_confidence <= words.digit_confidence == 1
