@@ -36,7 +36,8 @@ BATCH = 10_000
 
 COPY_INVOICES = """
 INSERT INTO records SELECT records.* REPLACE (
-    sha256(i::VARCHAR) AS document_id, 'Supplier S' || i % 1000 AS correspondent_name, 'R-' || 100000 + i AS reference_number,
+    sha256(i::VARCHAR) AS document_id, 'Supplier S' || i % 1000 AS correspondent_name,
+    'R-' || 100000 + i AS reference_number,
     DATE '2017-01-01' + (i * 7 % 3650)::INTEGER AS issue_date, DATE '2017-01-15' + (i * 7 % 3650)::INTEGER AS due_date,
     (100 + i * 7919 % 50000) / 100 AS amount, replace(record, document_id, sha256(i::VARCHAR)) AS record
 ) FROM (FROM records WHERE reference_number = '2041') AS records, range($1, $2) AS numbers(i)"""
@@ -47,7 +48,8 @@ INSERT INTO bank_rows SELECT 'statement' || strftime(due_date, '%Y%m'), rowid, d
     'Transfer ' || correspondent_name || ' ' || reference_number, -amount, 1, true
 FROM records WHERE rowid % 2 = 1;
 INSERT INTO records SELECT records.* REPLACE (statement AS document_id, 'bank_statement' AS document_type)
-FROM (FROM records WHERE reference_number = '2041') AS records, (SELECT DISTINCT document_id AS statement FROM bank_rows)"""
+FROM (FROM records WHERE reference_number = '2041') AS records,
+    (SELECT DISTINCT document_id AS statement FROM bank_rows)"""
 
 
 def fill(home: Path, documents: int) -> None:

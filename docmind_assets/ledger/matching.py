@@ -86,7 +86,8 @@ class _Matcher:
         if alike or payment.role != "transaction":
             return alike, "amount, part of the name"
         is_round = payment.flow % 5 == 0  # as cash withdrawals and standing orders are
-        return [] if is_round else self._open(self.dated, payment, USUAL), "amount"
+        unnamed = [] if is_round else self._open(self.dated, payment, USUAL)
+        return [invoice for invoice in unnamed if not _cites_another(invoice, payment)], "amount"
 
     def _open(self, invoices: list[Item], payment: Item, days: int) -> list[Item]:
         day = _day_number(payment)

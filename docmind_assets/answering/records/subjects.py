@@ -83,7 +83,8 @@ def _describes_all(archive: Archive, selection: Selection, subject: Term) -> boo
         extraction = record.metadata.intelligence.extraction
         items = extraction.line_items if extraction else []
         is_described = bool(items) and all(_mentions(_plain(item.description), subject) for item in items)
-        if not is_described and record.subtype not in ("reminder", "payment_receipt"):
+        is_left_out = record.subtype in ("reminder", "payment_receipt") or (selection.periods and not record.issue_date)
+        if not (is_described or is_left_out):
             return False
     return True
 

@@ -1,0 +1,13 @@
+from contextlib import nullcontext
+
+import pytest
+
+from tests.ledger.books import Books
+
+
+@pytest.fixture
+def books(tmp_path, request):
+    """In the same home as `desk`. Keeping it open is quicker, but a command needs to open it itself."""
+    books = Books(tmp_path / "home")
+    with nullcontext() if "desk" in request.fixturenames else books.archive.database.kept_open():
+        yield books

@@ -1,0 +1,248 @@
+from dataclasses import replace
+from datetime import date
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from docmind_assets.answering.records.answer import answer_from_records
+from docmind_assets.answering.records.check import check_against_records
+from docmind_assets.answering.records.vocabulary import LANGUAGES, language
+from docmind_assets.ledger.payments import match_payments
+from docmind_assets.model.results import Extraction
+from docmind_assets.model.tables import LineItem
+from docmind_assets.model.terms import ContractTerms, Period
+from docmind_assets.model.values import Evidence
+from tests.ledger.books import Books, id_of
+from tests.paperwork import invoice
+
+TODAY = date(2027, 2, 10)
+CLAUSE = "It renews for a year unless either party gives three months' notice."
+
+
+def add_paperwork(books):
+    paper = Extraction(line_items=[LineItem(description="Oak shelves", amount="100.00")])
+    books.bill("n1", "Norvik Joinery Ltd", "2026-03-10", "120.00", "NV-1001", net_amount="100.00", extraction=paper)
+    books.bill("n2", "Norvik Joinery Ltd", "2026-05-10", "60.00", "NV-1002", tax_amount="10.00")
+    books.bill("n2-copy", "Norvik Joinery Ltd", "2026-05-10", "60.00", "NV-1002")
+    books.set("n2-copy", "duplicate_of", id_of("n2"))
+    books.bill("n2-reminder", "Norvik Joinery Ltd", "2026-06-10", "60.00", "NV-1002", subtype="reminder")
+    books.bill("n-credit", "Norvik Joinery Ltd", "2026-07-01", "-12.00", "CN-4", subtype="credit_note")
+    books.bill("n0", "Norvik Joinery Ltd", "2025-12-30", "7.00", "NV-0990", review_reasons=["low_confidence"])
+    books.bill("n-undated", "Norvik Joinery Ltd", None, "1000.00", "NV-7")
+    books.bill("travel", "Norvik Travel Ltd", "2026-11-02", "300.00", "T-55", tags=["travel"])
+    books.bill("yen", "Kumo KK", "2026-11-20", "12000", currency="JPY", tags=["side-project"])
+    books.bill("bread", "Bäckerei Mai", "2027-01-15", "4.40", document_type="receipt")
+    for name, day, amount, text in (("e", "2026-09-01", "90.00", "Strom"), ("g", "2026-10-01", "45.00", "Erdgas")):
+        books.bill(name, "Stadtwerke Holm", day, amount, document_type="utility_bill", text=f"Ihre Rechnung: {text}")
+    books.bill("own", "Pell Books", "2026-08-01", "2000.00", "Q-2026-1", is_outgoing=True)
+    books.statement("statement", ("2026-03-20", "Norvik NV-1001", "-120.00"))
+    notice = Period(count=3, unit="month", evidence=Evidence(page=2, quote=CLAUSE))
+    terms = Extraction(terms=ContractTerms(renewal=Period(count=1, unit="year"), notice=notice))
+    lease = {"correspondent_name": "Dock House Ltd", "expiry_date": "2027-12-31", "text": "Desk agreement"}
+    books.add("desk", "contract", extraction=terms, parties=["Dock House Ltd", "Ada Quill"], **lease)
+    policy = {"correspondent_name": "Alder AG", "expiry_date": "2027-08-31", "reference_number": "P-77"}
+    books.add("policy", "insurance_document", text="Versicherungsschein Hausrat", holder_name="Ada Quill", **policy)
+    match_payments(books.archive)
+
+
+@pytest.fixture(scope="module")
+def archive(tmp_path_factory):
+    books = Books(tmp_path_factory.mktemp("books") / "home")
+    with books.archive.database.kept_open():
+        add_paperwork(books)
+        yield books.archive
+
+
+def ask(archive, question, **options):
+    answer = answer_from_records(question, archive, today=TODAY, **options)
+    if answer and not answer.abstained:
+        assert {claim.verdict for claim in check_against_records(answer, archive)} == {"supported"}
+    return answer
+
+
+@pytest.mark.parametrize(
+    ("question", "euros"),
+    [
+        ("How much did I spend with Norvik Joinery in 2026?", "168.00"),
+        ("What did Norvik Joinery set me back last year, once the refund is taken off?", "168.00"),
+        ("Wie viel hat mir Norvik Joinery 2026 unterm Strich berechnet?", "168.00"),
+        ("norvik joinery total '26 before credit notes", "180.00"),
+        ("Norvik Joinery 2026 Summe, Gutschriften nicht mitgerechnet", "180.00"),
+        ("How much did Norvik Joinery refund me?", "-12.00"),
+        ("What do I still owe Norvik Joinery for 2026?", "48.00"),
+        ("Wie viel steht bei Norvik Joinery für 2026 noch aus?", "48.00"),
+        ("Norvik Joinery invoices of 2026 that I haven't paid: total?", "48.00"),
+        ("How much of what Norvik Joinery billed has already been paid?", "120.00"),
+        ("I need to add up my payments to Norvik Joinery in 2026", "168.00"),
+        ("How much VAT did I pay Norvik Joinery in 2026?", "30.00"),
+        ("Ausgaben März-Mai 2026 ohne MwSt", "150.00"),
+        ("What did I spend from December 2025 to March 2026?", "127.00"),
+        ("Was habe ich von Dezember bis März 2026 ausgegeben?", "127.00"),
+        ("What did I spend in March and September?", "210.00"),
+        ("In 2026, what did I spend in May?", "60.00"),
+        ("Ausgaben im 3. Quartal 2026", "78.00"),
+        ("Spending in the first half of last year", "180.00"),
+        ("What did I spend before 2026?", "7.00"),
+        ("What did I spend last month?", "4.40"),
+        ("Was habe ich seit Jahresbeginn ausgegeben?", "4.40"),
+        ("Ausgaben in den letzten 30 Tagen", "4.40"),
+        ("Was habe ich vor vier Monaten ausgegeben?", "45.00"),
+        ("Was habe ich bei der Bäckerei Mai ausgegeben?", "4.40"),
+        ("Stromkosten 2026", "90.00"),
+        ("What did gas cost me last year?", "45.00"),
+        ("Total of my utility bills", "135.00"),
+        ("How much did I spend on travel?", "300.00"),
+        ("What did I spend in euros in 2026, except at Norvik Joinery?", "435.00"),
+        ("Total of invoices over 100 euros in 2026", "420.00"),
+        ("What did I spend on shelves at Norvik Joinery in March 2026?", "120.00"),
+        ("Sum of the last two Norvik Joinery invoices", "180.00"),
+        ("How much was invoice NV 1002?", "60.00"),
+        ("Wie viel Umsatz habe ich 2026 gemacht?", "2000.00"),
+        ("How much did I invoice last year?", "2000.00"),
+        ("How much does Pell owe me?", "2000.00"),
+    ],
+)
+def test_totals(archive, question, euros):
+    assert ask(archive, question).totals == {"EUR": euros}
+
+
+def test_currencies_stay_apart_with_their_own_decimals(archive):
+    assert ask(archive, "What were my outgoings in November 2026?").totals == {"EUR": "300.00", "JPY": "12000"}
+    assert ask(archive, "Total spent on side-project").totals == {"JPY": "12000"}
+
+
+@pytest.mark.parametrize(
+    ("question", "count"),
+    [
+        ("How many invoices did Norvik Joinery send in 2026?", 2),
+        ("Wie viele Rechnungen von Norvik Joinery gibt es 2026, inklusive Gutschriften?", 3),
+        ("Anzahl Mahnungen", 1),
+        ("How many invoices went out in 2026?", 1),
+        ("Which Norvik Joinery invoices have no payment yet in 2026?", 1),
+        ("How many contracts do I have?", 1),
+        ("How much did I spend in 2019?", 0),
+    ],
+)
+def test_counts(archive, question, count):
+    assert ask(archive, question).count == count
+
+
+@pytest.mark.parametrize(
+    ("question", "first_line"),
+    [
+        ("What does a Norvik Joinery invoice of 2026 come to on average?", "90.00 EUR"),
+        ("Welche Rechnung war 2026 am teuersten, in Euro?", "300.00 EUR"),
+        ("When did Norvik Joinery last bill me?", "2026-05-10"),
+        ("Who did I spend the most with in 2026?", "Norvik Travel Ltd: 300.00 EUR"),
+        ("Who sent the most invoices in 2026?", "Norvik Joinery Ltd"),
+        ("When does my policy expire?", "2027-08-31"),
+        ("When does my contents insurance run out?", "2027-08-31"),
+        ("Wie lautet die Versicherungsnummer bei Alder?", "P-77"),
+        ("When does the Dock House agreement end?", "2027-12-31"),
+        ("Bis wann muss ich bei Dock House kündigen?", "2027-09-30"),
+        ("What is the last day to cancel my desk so that it does not renew in 2028?", "2027-09-30"),
+        ("By when do I have to pay invoice NV-1002?", "2026-05-24"),
+        ("Is NV-1001 paid?", "paid on 2026-03-20"),
+        ("Is any bill missing?", "No gap"),
+    ],
+)
+def test_other_answers(archive, question, first_line):
+    assert first_line in ask(archive, question).text.splitlines()[0]
+
+
+def test_an_answer_shows_its_work(archive):
+    answer = ask(archive, "How much did I spend with Norvik Joinery since 2025?")
+    head, rest = answer.text.split("Counted:")
+    counted, rest = rest.split("Left out:")
+    left_out, in_review = rest.split("still in review:")
+    assert "Norvik Joinery Ltd; dated 2025-01-01 or later" in head
+    assert all(f"({name})" in counted for name in ("n0", "n1", "n2", "n-credit"))
+    assert all(part in left_out for part in ("(n2-copy): a duplicate", "a reminder", "(n-undated): it has no date"))
+    assert in_review.split() == ["-", "n0"]
+    assert [citation.quote for citation in answer.citations][:2] == ["Total 7.00", "Total 120.00"]
+
+
+def test_a_notice_date_cites_its_clause(archive):
+    [citation] = ask(archive, "When must I give Dock House notice?").citations
+    assert (citation.page, citation.quote) == (2, CLAUSE)
+
+
+@pytest.mark.parametrize(
+    ("question", "named"),
+    [
+        ("How much did I spend with Norvik?", "Norvik Joinery Ltd or Norvik Travel Ltd"),
+        ("How much did I spend with Norvic in 2026?", "Did you mean"),
+        ("How much did I spend with Fenwick in 2026?", "Fenwick"),
+        ("What did I spend at Norvik Joinery on nails?", "nails"),
+        ("Was habe ich 2026 im Urlaub ausgegeben?", "Urlaub"),
+        ("Was habe ich 2026 außer im Mai ausgegeben?", "außer"),
+        ("How much did I not spend in 2026?", "not"),
+        ("How much did I spend there?", "there"),
+        ("How much did she spend in 2026?", "she"),
+        ("How much tax did I pay in 2026?", "tax"),
+        ("How much did I spend at the end of March?", "end of"),
+        ("What did I spend on 4/9/2026?", "4/9/2026"),
+        ("What did I spend on 31 February 2026?", "February"),
+        ("Total for Kumo in March and Norvik Travel in May", "more than one way"),
+        ("How much did I spend with Pell Books?", "other way"),
+        ("Total billed in 2026?", "that you sent"),
+        ("What did I spend on water in 2026?", "water"),
+    ],
+)
+def test_what_is_not_understood_is_named_and_gives_no_total(archive, question, named):
+    answer = ask(archive, question)
+    assert answer.abstained and answer.totals is None
+    assert named in answer.text
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "What is the liability cap?",
+        "How much notice must I give?",
+        "How much does it cost?",
+        "When are invoices due?",
+        "How long do we have to pay a bill?",
+        "How much do I pay Dock House per month?",
+        "Since when is my policy valid?",
+        "What is my customer number at Stadtwerke Holm?",
+        "When does my car lease end?",
+        "Are we guaranteed the lowest price they give any customer?",
+    ],
+)
+def test_questions_about_the_text_are_passed_on(archive, question):
+    assert ask(archive, question) is None
+    assert ask(archive, question, among=[id_of("desk")]) is None
+
+
+def test_the_judge_catches_a_wrong_total(archive):
+    answer = ask(archive, "What did I spend in November 2026?")
+    for wrong in ({"EUR": "300.01", "JPY": "12000"}, {"EUR": "300.00"}):
+        claims = check_against_records(replace(answer, totals=wrong), archive)
+        assert "contradicted" in {claim.verdict for claim in claims}
+
+
+WORDS = sorted(" ".join(words) for code in LANGUAGES for words in language(code).phrases)
+PIECES = st.sampled_from(WORDS) | st.sampled_from(["2026", "3", "0", "May", "Q4", "Kumo", "NV-1001", ",", "€", "'; --"])
+
+
+@settings(derandomize=True, max_examples=150, deadline=None)
+@given(st.lists(PIECES, max_size=5), st.integers(0, 5))
+def test_no_question_crashes_and_an_unknown_word_stops_every_total(archive, pieces, place):
+    ask(archive, " ".join(["How much", *pieces]))
+    pieces.insert(place, "zorbly")
+    answer = ask(archive, " ".join(["How much did I spend", *pieces]))
+    assert answer is None or answer.abstained
+
+
+def test_the_languages_have_the_same_messages():
+    def keys(messages):
+        return {key: keys(value) if isinstance(value, dict) else None for key, value in messages.items()}
+
+    assert keys(language("en").messages) == keys(language("de").messages)
+
+
+def test_ask_gives_the_total_of_ingested_invoices(desk):
+    desk.ingest({"a.txt": invoice("1", net="100.00"), "b.txt": invoice("2", date="2 April 2026", net="50.00")})
+    assert '"EUR":"180.00"' in desk.run("ask --json", "What did I spend with Norvik in 2026?").stdout.replace(" ", "")
