@@ -97,7 +97,7 @@ def _fax_stretch(picture: Image.Image) -> float:
 
 def _flatten(picture: Image.Image, mode: str) -> Image.Image:
     if picture.mode.startswith("I;16"):
-        return picture.convert("I").point(lambda value: value / 257).convert("L").convert(mode)
+        return picture.point(lambda value: value / 257).convert("L").convert(mode)
     if not picture.has_transparency_data:
         return picture.convert(mode)
     layered = picture.convert("RGBA") if picture.mode != "RGBA" else picture

@@ -49,8 +49,11 @@ def scanned_page(number: int, reading: Reading, area: float = _A4_AREA) -> Page:
 def lines_within(region: Box, reading: Reading, known: list[Line]) -> list[Line]:
     """The lines of a picture on a page, without those that the page's text already has."""
     left, top, right, bottom = region
+    boxes = [line.box for line in known]
     lines = _lines(reading, left, top, (right - left) / reading.width, (bottom - top) / reading.height)
-    return [line for line in lines if not any(_holds_middle(line.box, other.box) for other in known)]
+    return [
+        line for line in lines if not any(_holds_middle(line.box, box) or _holds_middle(box, line.box) for box in boxes)
+    ]
 
 
 def _holds_middle(box: Box, other: Box) -> bool:

@@ -83,6 +83,11 @@ def test_only_pages_whose_text_is_missing_need_ocr():
     def with_picture(rows, *place):
         return lambda canvas: (canvas.drawImage(ImageReader(picture_of()), *place), writing(rows)(canvas))
 
+    def values_as_pictures(canvas):
+        for row in range(10):
+            with_picture([], 400, 760 - 30 * row, 80, 12)(canvas)
+        writing(PROSE)(canvas)
+
     data = pdf(
         with_picture(LETTER, 450, 780, 120, 50),  # a logo
         with_picture([], 0, 0, 595, 842),  # a scan
@@ -90,8 +95,9 @@ def test_only_pages_whose_text_is_missing_need_ocr():
         with_picture(["Scanned by an app"], 0, 0, 595, 842),
         with_picture(PROSE, 60, 100, 400, 160),  # a pasted receipt
         writing([]),
+        values_as_pictures,
     )
-    assert unread_pages(data) == [2, 4, 5]
+    assert unread_pages(data) == [2, 4, 5, 7]
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 import io
 
 import pytest
-from PIL import Image, ImageFilter, ImageOps
+from PIL import Image, ImageOps
 from pydantic import TypeAdapter
 from reportlab.lib.utils import ImageReader
 
@@ -86,7 +86,11 @@ def test_a_picture_on_a_page_of_text_is_read_in_its_place():
 
 
 def test_a_smudged_digit_lowers_the_digit_confidence_of_its_line_only():
-    picture = picture_of()
-    picture.paste(picture.crop((180, 72, 192, 96)).filter(ImageFilter.GaussianBlur(2.5)), (180, 72))
+    picture = Image.blend(*(picture_of([LETTER[0], f"Invoice number 20{digit}1", LETTER[2]]) for digit in "47"), 0.5)
     words, smudged, clean = parsed(saved(picture, "PNG"), local_ocr()).pages[0].lines
     assert smudged.digit_confidence < clean.digit_confidence <= words.digit_confidence == 1
+
+
+def test_a_scan_with_sixteen_bits_of_grey_is_read():
+    picture = picture_of().convert("I").point(lambda value: 9000 + value * 200).convert("I;16")
+    assert parsed(saved(picture, "TIFF"), local_ocr()).text.splitlines() == LETTER

@@ -20,6 +20,7 @@ _PAGE_FULL_OF_WORDS = 600
 _LOGO_SHARE = 0.06  # of the page's area
 _LOGO_WIDTH = 0.45  # of the page's width
 _RULE_HEIGHT = 14
+_MANY_SNIPPETS, _SNIPPET_HEIGHT = 8, 70
 _SCAN_SHARE = 0.6
 _OUTLINED_TEXT_SEGMENTS = 400
 _UNMAPPED_GLYPH = re.compile(r"[\x80-\x9f\ue000-\uf8ff\ufffd]")
@@ -60,7 +61,7 @@ def unread_regions(page: pypdfium2.PdfPage, frame: Frame, lines: list[Line], has
     unread = [box for box in visible if _is_unread(box, lines, width, height)]
     if word_count < _FEW_WORDS and sum(map(_area, unread)) > _SCAN_SHARE * width * height:
         return [None]
-    return list(unread)
+    return [*unread, *_snippet_region([box for box in visible if box not in unread])]
 
 
 def is_garbled(text: str) -> bool:
@@ -108,6 +109,15 @@ def _join_strips(pictures: list[Box]) -> list[Box]:
             joined.pop()
         joined.append((left, top, right, bottom))
     return joined
+
+
+def _snippet_region(pictures: list[Box]) -> list[Box]:
+    """Printing a filled form to PDF can turn each of its values into a small picture."""
+    snippets = [box for box in pictures if 6 < box[3] - box[1] < min(_SNIPPET_HEIGHT, (box[2] - box[0]) / 2)]
+    if len(snippets) < _MANY_SNIPPETS:
+        return []
+    lefts, tops, rights, bottoms = zip(*snippets, strict=True)
+    return [(min(lefts), min(tops), max(rights), max(bottoms))]
 
 
 def _is_unread(picture: Box, lines: list[Line], page_width: float, page_height: float) -> bool:
