@@ -21,7 +21,7 @@ from docmind_assets.cli.output import SHORT_ID, count_of, note, print_table, say
 from docmind_assets.errors import DocMindError
 from docmind_assets.ledger.deadlines import Deadline, find_deadlines
 from docmind_assets.ledger.exports.export import Format, export, export_summary
-from docmind_assets.ledger.money import in_currency, money_text
+from docmind_assets.ledger.money import NO_CURRENCY, in_currency, money_text
 from docmind_assets.ledger.payments import unpaid_invoices
 from docmind_assets.ledger.series import find_gaps
 
@@ -146,6 +146,10 @@ def _entry_fields(entry: Entry) -> dict[str, Any]:
     return {name: getattr(entry, name) for name in names} | {"amount": amount}
 
 
+def _match_fields(match: PaymentMatch) -> dict[str, Any]:
+    return asdict(match) | {"amount": match.amount and in_currency(match.amount, match.currency or NO_CURRENCY)}
+
+
 def _print_json(value: object) -> None:
     click.echo(json.dumps(value, default=str, ensure_ascii=False, indent=2))
 
@@ -167,9 +171,14 @@ def payments(selection: DocumentFilter, as_json: bool) -> None:
         ]
         unpaid, gaps = unpaid_invoices(archive, selection), find_gaps(archive)
     if as_json:
-        lists = {"matched": matched, "doubtful": doubtful, "gaps": gaps}
-        as_fields = {name: [asdict(one) for one in found] for name, found in lists.items()}
-        _print_json(as_fields | {"unpaid": [_entry_fields(entry) for entry in unpaid]})
+        _print_json(
+            {
+                "matched": [_match_fields(match) for match in matched],
+                "doubtful": [_match_fields(match) for match in doubtful],
+                "unpaid": [_entry_fields(entry) for entry in unpaid],
+                "gaps": [asdict(gap) for gap in gaps],
+            }
+        )
         return
     _print_matches(archive, "Paid", matched)
     _print_unpaid("No payment found: to pay", [entry for entry in unpaid if entry.side == "spending"])

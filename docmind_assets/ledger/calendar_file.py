@@ -17,7 +17,7 @@ def as_calendar(deadlines: Iterable[Deadline]) -> bytes:
     now = datetime.now(UTC)
     for deadline in deadlines:
         calendar.add_component(_event(deadline, now))
-    return calendar.to_ical()
+    return bytes(calendar.to_ical())
 
 
 def _event(deadline: Deadline, now: datetime) -> Event:

@@ -9,6 +9,7 @@ from docmind_assets.archive.deadlines import stored_terms
 from docmind_assets.archive.records import get_record
 from docmind_assets.archive.tally import counted_thousandths
 from docmind_assets.ledger.deadlines import last_day_for_notice
+from docmind_assets.ledger.money import money_text
 from docmind_assets.model.answers import JudgedClaim
 
 
@@ -29,7 +30,9 @@ def _check_figures(answer: RecordAnswer, basis: Basis, archive: Archive) -> Iter
         for currency in sorted(amounts.keys() | answer.totals.keys()):
             total, again = answer.totals.get(currency, "0"), Decimal(sum(amounts.get(currency, ()))) / 1000
             yield _judged(
-                f"The total is {total} {currency}.", Decimal(total) == again, f"Its records add up to {again}."
+                f"The total is {total} {currency}.",
+                Decimal(total) == again,
+                f"Its records add up to {money_text(again, currency)}.",
             )
 
 

@@ -8,6 +8,7 @@ BOOKED = ("type:bill", "type:utility_bill", "type:receipt", "type:purchase", "ty
 MONEY_VERBS = ("verb:spend", "verb:cost", "verb:pay", "verb:paid", "verb:bill", "verb:owe", "verb:earn")
 _PAYING = ("verb:pay", "verb:paid", "state:paid")
 _GROUPS = "unit:month|unit:quarter|unit:year|unit:correspondent|unit:type|unit:tag"
+_SPECIAL: tuple[Operation, ...] = ("gaps", "average", "count", *PICKS)
 _MOST_PICKED = 100
 
 
@@ -187,7 +188,7 @@ def read_operation(sentence: Sentence, field: str | None, by: Grouping | None) -
         asked.add("earliest")
     if field == "notice_deadline":
         return "lookup"
-    special: list[Operation] = [name for name in ("gaps", "average", "count", *PICKS) if name in asked]
+    special = [name for name in _SPECIAL if name in asked]
     if len(special) > 1:
         raise NotUnderstood("unclear", [term for term in sentence.terms if term.means("ask", "step", "ordinal")])
     if special and not (special == ["count"] and "how_much" in asked):

@@ -106,9 +106,9 @@ def _is_a_name(
         word = tokens[position].word
         return (word,) in phrases or word.isdecimal() or word in name_words("legal_forms")
 
-    while len(matched) > 1 and is_everyday(matched[-1][0]) and not _are_neighbours(*matched[-2:], words):
+    while len(matched) > 1 and is_everyday(matched[-1][0]) and not _are_neighbours(matched[-2:], words):
         matched.pop()
-    if len(matched) > 1 and is_everyday(matched[0][0]) and not _are_neighbours(*matched[:2], words):
+    if len(matched) > 1 and is_everyday(matched[0][0]) and not _are_neighbours(matched[:2], words):
         return False
     telling = [(at, word) for at, word in matched if not is_everyday(at)]
     if telling:
@@ -118,8 +118,9 @@ def _is_a_name(
     return is_whole and (len(matched) > 1 or (first > 0 and tokens[first].text[0].isupper()))
 
 
-def _are_neighbours(first: tuple[int, str], second: tuple[int, str], words: tuple[str, ...]) -> bool:
-    return words.index(second[1]) - words.index(first[1]) == 1 or second[1] in name_words("legal_forms")
+def _are_neighbours(pair: list[tuple[int, str]], words: tuple[str, ...]) -> bool:
+    (_, first), (_, second) = pair
+    return words.index(second) - words.index(first) == 1 or second in name_words("legal_forms")
 
 
 @lru_cache(maxsize=2)

@@ -9,7 +9,7 @@ from docmind_assets.archive.selection import Measure, Selection
 from docmind_assets.archive.sums import Grouping
 
 Operation = Literal["sum", "count", "list", "average", "largest", "smallest", "latest", "earliest", "lookup", "gaps"]
-PICKS = ("largest", "smallest", "latest", "earliest")
+PICKS: tuple[Operation, ...] = ("largest", "smallest", "latest", "earliest")
 
 
 @dataclass(frozen=True)
