@@ -44,8 +44,15 @@ def is_current(archive: Archive) -> bool:
 
 
 def read_index(archive: Archive) -> IndexReader:
-    """Call `update_index` first unless it `is_current`, or a search may miss a finished record."""
+    """As it is, for a caller who has found that it `is_current`."""
     return _index(archive).reader()
+
+
+def open_index(archive: Archive) -> IndexReader:
+    """Catches up first if it has to, so that no search misses a finished record."""
+    if not is_current(archive):
+        update_index(archive)
+    return read_index(archive)
 
 
 def update_index(archive: Archive) -> int:

@@ -1,11 +1,9 @@
 """One question on its way through the workflow: what each step does, and what it leaves for the next."""
 
-from functools import cached_property
-
 from docmind_assets.answering import assisted
 from docmind_assets.answering.decompose import decompose
 from docmind_assets.answering.generate import generate
-from docmind_assets.answering.indexing import is_current, read_index, update_index
+from docmind_assets.answering.indexing import is_current, open_index, read_index
 from docmind_assets.answering.judge.claims import Judge
 from docmind_assets.answering.judge.response import judge_statement
 from docmind_assets.answering.records.answer import RecordAnswer, answer_from_records
@@ -34,6 +32,8 @@ LONGEST_QUESTION = 2000  # characters
 class Inquiry:
     """A question is answered from records if it asks for a sum, a count or a field, and else from passages."""
 
+    _index: IndexReader  # from `decompose` on, so that a retry searches the same documents
+
     def __init__(self, archive: Archive, llm: LlmService | None, query: str, document_id: str | None) -> None:
         if len(query) > LONGEST_QUESTION:
             raise InvalidValueError(f"The question is longer than {LONGEST_QUESTION} characters. Shorten it.")
@@ -47,17 +47,12 @@ class Inquiry:
         self._rejected: list[str] = []
         self.verdict: JudgeVerdict | None = None
 
-    @cached_property
-    def _index(self) -> IndexReader:
-        return read_index(self._archive)
-
     def decompose(self) -> Decomposition:
         among = None if self._document_id is None else [self._document_id]
         with self._archive.reading():  # opened once, since that takes longer than both queries
             is_index_current = is_current(self._archive)
             from_records = answer_from_records(self._query, self._archive, among=among)
-        if not is_index_current:
-            update_index(self._archive)
+        self._index = read_index(self._archive) if is_index_current else open_index(self._archive)
         self._obstacle = self._find_obstacle()
         if self._obstacle:
             return self._decomposition

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from pydantic import BaseModel
 
-from docmind_assets.answering.indexing import is_current, read_index, update_index
+from docmind_assets.answering.indexing import open_index
 from docmind_assets.archive.archive import Archive
 from docmind_assets.archive.filters import DocumentFilter
 from docmind_assets.archive.records import get_records, list_ids
@@ -48,9 +48,7 @@ def search(archive: Archive, text: str, selection: DocumentFilter, limit: int) -
         raise InvalidValueError("The search is empty. Give the words to look for.")
     if len(text) > LONGEST_SEARCH:
         raise InvalidValueError(f"The search is longer than {LONGEST_SEARCH} characters. Give a few words.")
-    if not is_current(archive):
-        update_index(archive)
-    index, words = read_index(archive), word_forms(text)
+    index, words = open_index(archive), word_forms(text)
     with archive.reading():
         scores = dict(_hits(archive, index, text, selection, limit))
         records = get_records(archive, list(scores))
