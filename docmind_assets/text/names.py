@@ -80,6 +80,8 @@ def name_words(kind: str) -> frozenset[str]:
 def legal_form_length(words: list[str]) -> int:
     """How many of the last plain words spell a legal form, as "s a r l" does."""
     forms = name_words("legal_forms")
+    if len(words) < 2 or len(words[-1]) > 3:
+        return int(len(words) > 1 and words[-1] in forms)
     for count in range(min(4, len(words) - 1), 0, -1):
         if "".join(words[-count:]) in forms and (count == 1 or len(words[-count]) <= 2):
             return count

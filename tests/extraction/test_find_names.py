@@ -90,6 +90,11 @@ def issuer_and_holder(names):
             "Holzbau Reinert",
             "Norvik AG Nord",
         ),
+        ("receipt", "SERI MAJU TRADING JM0123456-X\nLOT 3, JALAN BESAR\nTOTAL 8.50", "SERI MAJU TRADING", None),
+        ("receipt", "Norvik Ltd (VAT no: 123456)\n4 Mill Lane\nTOTAL 8.50", "Norvik Ltd", None),
+        ("receipt", "Norvik Ltd (Leeds)\n4 Mill Lane\nTOTAL 8.50", "Norvik Ltd", None),
+        ("receipt", "Cafe 21\n4 Mill Lane\nTOTAL 8.50", "Cafe 21", None),
+        ("receipt", "SERI MAJU HARDWARE\nTRADING\nLOT 3, JALAN BESAR\nTOTAL 8.50", "SERI MAJU HARDWARE TRADING", None),
         ("receipt", "24 HOUR MART S/B\nLOT 3, JALAN BESAR\nTOTAL 8.50", "24 HOUR MART S/B", None),
         ("invoice", "Rechnung – Holzbau Reinert GmbH\n\n" + ADDRESSEE + ITEMS, "Holzbau Reinert GmbH", "Ida Brandt"),
         (
@@ -119,6 +124,21 @@ def test_the_owner_is_still_the_issuer_of_an_outgoing_invoice():
 
 def test_the_recipient_is_no_issuer_when_none_is_printed():
     assert issuer_and_holder(read(ADDRESSEE + ITEMS)) == (None, "Ida Brandt")
+
+
+@pytest.mark.parametrize(
+    ("printed", "name"),
+    [
+        ("SERI MAJUSDNBHD", "SERI MAJU SDN BHD"),
+        ("SERI MAJU SDN. BHO.", "SERI MAJU SDN BHD"),
+        ("Reinert GrnbH", "Reinert GmbH"),
+    ],
+)
+def test_a_legal_form_that_ocr_misread_is_repaired(printed, name):
+    parsed = parse(f"{printed}\nTOTAL 8.50".encode(), passwords=[], readings={}, ocr=None).document
+    parsed.pages[0].lines[0].confidence = 0.95
+    issuer = find_names(parsed, Routing(document_type="receipt", confidence=1), []).fields["correspondent_name"]
+    assert (issuer.value, issuer.evidence.quote) == (name, printed)
 
 
 def test_a_name_has_evidence():
@@ -164,8 +184,8 @@ def test_a_vat_id_under_the_address_is_the_customers():
     ("text", "correspondent", "holder"),
     [
         (
-            'This Agreement is made between NORVIK TOOLS, INC., a Delaware corporation (the "Customer"), and Fernhill '
-            'Systems (UK) Ltd. ("Provider"), whose parent is Quay Holdings plc.',
+            'This Agreement is made between NORVIK TOOLS, INC., a Delaware corporation (the "Customer"), '
+            'and Fernhill Systems (UK) Ltd. ("Provider"), whose parent is Quay Holdings plc.',
             "Fernhill Systems (UK) Ltd.",
             "NORVIK TOOLS, INC.",
         ),

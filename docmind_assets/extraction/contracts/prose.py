@@ -28,7 +28,7 @@ class Prose:
             pages = pages[:_FIRST_PAGES] + pages[-_LAST_PAGES:]
         self._lines = [(page.number, line) for page in pages for line in page.lines if line.text]
         self._starts = [0]
-        parts = []
+        parts: list[str] = []
         for (_, line), (_, following) in zip(self._lines, self._lines[1:] + self._lines[-1:], strict=True):
             is_mid_sentence = bool(parts) and len(parts[-1]) > _SHORT_LINE and not parts[-1].endswith(_STOPS)
             parts.append(_with_separator(line, following, is_mid_sentence))

@@ -1,7 +1,6 @@
 """A contract's term, its automatic renewal and its notice period."""
 
 from collections.abc import Iterator
-from itertools import islice
 from typing import NamedTuple
 
 from docmind_assets.extraction.contracts.prose import Prose
@@ -10,7 +9,7 @@ from docmind_assets.model.terms import ContractTerms, NoticeTo, Period
 from docmind_assets.model.values import Evidence
 from docmind_assets.text.periods import NUMBER_WORDS, find_periods
 
-_MOST_CLAUSES = 400
+_MOST_PERIODS = 300
 _SAME_SECTION = 500  # characters between a renewal clause and a notice period that belongs to it
 _NOTICE_ENDS: tuple[NoticeTo, ...] = ("term_end", "quarter_end", "year_end", "month_end", "any_day")
 
@@ -29,7 +28,7 @@ class Clause(NamedTuple):
 
 
 def find_terms(prose: Prose) -> ContractTerms:
-    clauses = list(islice(_clauses(prose), _MOST_CLAUSES))
+    clauses = list(_clauses(prose))
     lengths = [length for clause in clauses for length in clause.lengths]
     term = next((length for length in lengths if _is_term(length.mention)), None)
     renewal = next((found for clause in clauses if (found := _renewal(clause, term))), None)
@@ -48,14 +47,15 @@ def find_terms(prose: Prose) -> ContractTerms:
 
 
 def _clauses(prose: Prose) -> Iterator[Clause]:
-    position = 0
-    while found := wording("about_duration").search(prose.lowered, position):
+    position = seen = 0
+    while seen < _MOST_PERIODS and (found := wording("about_duration").search(prose.lowered, position)):
         sentence = prose.sentence(*found.span())
         position = sentence.end
         lengths = [
             Length(period, Mention(prose, start, end, sentence))
             for start, end, period in find_periods(prose.lowered, *sentence)
         ]
+        seen += len(lengths)
         yield Clause(Mention(prose, *sentence, sentence), lengths)
 
 

@@ -12,13 +12,21 @@ from docmind_assets.text.names import compare_names, legal_form_length, name_wor
 _LONGEST_NAME = 9  # words
 _LETTERHEAD_LINES = 8
 _TOKEN = re.compile(r"\S+")
-_SEPARATOR = re.compile(
-    r" ?[·•|∙▪●■®™—] ?| [-–/*] |[,;] ?|: ?| ?[<(](?=[^()]{0,12}[\d@]|[^ ]*@)| (?=\d)|\. (?=[A-Z][a-z]+ [a-z])"
-)
+_MARK = r" ?[·•|∙▪●■®™—] ?| [-–/*] |[,;] ?|[:：] ?"
+_BRACKETED_NUMBER = r" ?[<(（\[](?=[^()]{0,18}[\d@]|[^ ]*@)"
+_NUMBER = r" (?=\d|[A-Z]{1,3}-?\d{4})|(?<!\d)(?=\d{5})"
+_NEW_SENTENCE = r"\. (?=[A-Z][a-z]+ [a-z])"
+_SEPARATOR = re.compile("|".join((_MARK, _BRACKETED_NUMBER, _NUMBER, _NEW_SENTENCE)))
+_SMALL_NUMBER = re.compile(r" \d{1,3}$")
 _STRONG_SEPARATOR = re.compile(r" [-–—·•|] ")
 _WEAK_SEPARATORS = (", ", ",", " ")
 _TRIMMED = ' ,;:*-–—_=~#"“”<>|·•®™©'
 _NOT_IN_A_NAME = re.compile(r"[@%$€£=?#]|www\.|://|\d{5}|\d[.,:/]\d")
+# OCR runs a legal form into the word before it, or slips on a letter.
+_MISREAD_FORMS = {
+    "SDN BHD": re.compile(r"[S5](?:DN[.,\s]*[B8]\w\w|[O0B]N[.,\s]*BHD)\.?$", re.IGNORECASE),
+    "GmbH": re.compile(r"G(?:m|rn)b(?:H|II|N)$"),
+}
 _COPYRIGHT = re.compile(r"©\s*(?:\d{4}(?:-\d{4})?,?\s*)?")
 
 
@@ -40,20 +48,22 @@ class NameCandidate:
     def evidence(self) -> Evidence:
         line = self.cell.line
         left, top, right, bottom = line.box_of(self.start, self.end)
+        quote = line.text[self.start : self.end]
         if self.next_cell:
+            quote += " " + self.next_cell.line.text
             other = self.next_cell.line.box
             left, right, bottom = min(left, other[0]), max(right, other[2]), max(bottom, other[3])
-        return Evidence(page=self.cell.sheet.page.number, box=(left, top, right, bottom), quote=self.text)
+        return Evidence(page=self.cell.sheet.page.number, box=(left, top, right, bottom), quote=quote)
 
 
 def find_candidates(sheet: Sheet) -> Iterator[NameCandidate]:
     form = words("form")
     for cell in sheet.cells:
-        if not all(word in form or word.isdigit() for word in cell.words):
+        if not all(word in form or word.isdigit() for word in cell.words) and not _is_item(cell):
             found = [one for start, label in _starts(cell) if (one := _name_at(cell, start, label))]
             yield from (_with_next_line(one) or _with_last_name(one) or one for one in found)
             if cell.index < _LETTERHEAD_LINES:
-                yield from (joined for one in found if (joined := _as_two_line_logo(one)))
+                yield from (joined for one in found for joined in _guessed_continuations(one))
 
 
 def find_spelled_domains(sheet: Sheet, domains: set[str]) -> Iterator[NameCandidate]:
@@ -84,6 +94,12 @@ def is_related(key_a: str, key_b: str) -> bool:
     return long.startswith(short + " ") or (short[:2] == long[:2] and compare_names(short, long) != "different")
 
 
+def _is_item(cell: Cell) -> bool:
+    """One of a table's rows of amounts, after the first."""
+    rows = cell.sheet.rows_with_amounts
+    return cell.line.row in rows and cell.line.row - 1 in rows and cell.line.box[1] > 0.35 * cell.sheet.page.height
+
+
 def _starts(cell: Cell) -> Iterator[tuple[int, str]]:
     """Where in the line a name may start, each with the label that leads to it."""
     text = cell.line.text
@@ -93,6 +109,8 @@ def _starts(cell: Cell) -> Iterator[tuple[int, str]]:
         yield 1, ""
     elif colon and len(before) < 40:
         yield len(before) + 1, kind if len(plain_words(before)) <= count + 2 and kind else "other_label"
+        if "(" in before or not name_words("legal_forms").isdisjoint(plain_words(before)[1:]):
+            yield 0, ""
     elif kind and (count > 1 or kind == "bystander_label") and cell.words[0] != "bank":
         yield _after_words(text, count), kind
     else:
@@ -121,15 +139,20 @@ def _name_at(cell: Cell, start: int, label: str) -> NameCandidate | None:
     line = cell.line.text
     start = len(line) - len(line[start:].lstrip(_TRIMMED))
     end = _name_end(line, start)
+    if _SMALL_NUMBER.match(line, end) and not words("business").isdisjoint(cell.words):  # "Studio 54"
+        end = len(line)
     if label == "lead_in":
         end = _capitalised_end(line, start, end)
-    text = line[start:end].rstrip(_TRIMMED + "!")
+    text = _before_branch(line[start:end]).rstrip(_TRIMMED + "!")
     if text.count(" ") > _LONGEST_NAME:
         return None
-    plain = cell.words if len(text) == len(line) else plain_words(text)
+    end = start + len(text)
+    if cell.line.confidence < 1:
+        text = _with_legal_form_repaired(text)
+    plain = cell.words if text == line else plain_words(text)
     if not _could_be_name(text, plain) or (start == 0 and _is_street(cell, plain, end)):
         return None
-    return NameCandidate(cell, text, plain, start, start + len(text), label)
+    return NameCandidate(cell, text, plain, start, end, label)
 
 
 def _name_end(line: str, start: int) -> int:
@@ -146,6 +169,21 @@ def _name_end(line: str, start: int) -> int:
         if not (is_form or goes_on or (is_given_name and " " not in line[start : separator.start()])):
             return separator.start()
     return len(line)
+
+
+def _with_legal_form_repaired(text: str) -> str:
+    for form, misread in _MISREAD_FORMS.items():
+        found = misread.search(text)
+        if found and (plain_words(found[0]) != plain_words(form) or text[found.start() - 1].isalpha()):
+            return f"{text[: found.start()].rstrip()} {form}".lstrip()
+    return text
+
+
+def _before_branch(text: str) -> str:
+    """Of "Norvik Ltd (Leeds)", but not of "Norvik Co. (UK) Ltd"."""
+    head, bracket, tail = text.rpartition("(")
+    is_branch = bracket and has_legal_form(plain_words(head)) and not has_legal_form(["", *plain_words(tail)])
+    return head if is_branch else text
 
 
 def _capitalised_end(line: str, start: int, end: int) -> int:
@@ -176,7 +214,11 @@ def _could_be_name(text: str, plain: list[str]) -> bool:
 
 
 def _is_street(cell: Cell, plain: list[str], end: int) -> bool:
-    if has_legal_form(plain):
+    if has_legal_form(plain) or (
+        not words("business").isdisjoint(plain)
+        and not is_word_of("street", plain[-1])
+        and words("street").isdisjoint(plain)
+    ):
         return False
     house_number = cell.line.text[end : end + 2]
     return is_address(cell.line.text[: end + 2] if house_number[1:].isdigit() else cell.line.text[:end], plain)
@@ -192,31 +234,42 @@ def _with_last_name(name: NameCandidate) -> NameCandidate | None:
         return None
     if not is_captioned and beside.line.box[0] - name.cell.line.box[2] > 6 * name.cell.line.size:
         return None
-    return replace(name, text=f"{name.text} {beside.line.text}", words=name.words + beside.words, next_cell=beside)
+    return _joined(name, beside, beside.line.text)
 
 
-def _as_two_line_logo(name: NameCandidate) -> NameCandidate | None:
-    """Two close lines in one size, of which only the second says that it is a firm."""
-    cell, below = name.cell, name.cell.below
-    if name.label or len(name.rest) > 1 or not below or cell.gap_to(below) > 0.8 or is_firm(name.words):
-        return None
-    tail = _name_at(below, 0, "") if 0.8 < below.line.size / (cell.line.size or 1) < 1.25 else None
-    if not tail or not is_firm(tail.words) or len(name.words + tail.words) > _LONGEST_NAME:
-        return None
-    return replace(name, text=f"{name.text} {tail.text}", words=name.words + tail.words, next_cell=below, is_guess=True)
+def _guessed_continuations(name: NameCandidate) -> Iterator[NameCandidate]:
+    """A letterhead's name may go on in the next line, or after a wide gap, in the same size."""
+    cell = name.cell
+    if name.label or len(name.rest) > 1 or has_legal_form(name.words):
+        return
+    below = cell.below if cell.below and cell.gap_to(cell.below) < 1 else None
+    right = cell.right
+    right = right if right and right.line.box[0] - cell.line.box[2] < 3 * cell.line.size else None
+    for other in (below, right):
+        tail = _name_at(other, 0, "") if other and 0.7 < other.line.size / (cell.line.size or 1) < 1.4 else None
+        if tail and (other is right or is_firm(tail.words)) and len(name.words + tail.words) <= _LONGEST_NAME:
+            yield replace(_joined(name, tail.cell, tail.text), is_guess=True)
+
+
+def _joined(name: NameCandidate, cell: Cell, tail: str) -> NameCandidate:
+    return replace(name, text=f"{name.text} {tail}", words=name.words + plain_words(tail), next_cell=cell)
 
 
 def _with_next_line(name: NameCandidate) -> NameCandidate | None:
     """ "Norvik Tools &" over "Supplies", or "Norvik Tools" over "GmbH & Co. KG"."""
     below = name.cell.below
-    if name.rest or not below or not below.words or name.cell.gap_to(below) > 1 or below.is_address:
+    if name.rest or not below or not below.words or name.cell.gap_to(below) > 1:
         return None
     is_cut = name.text.endswith("&") or name.words[-1] in name_words("joiners")
+    if not is_cut and below.line.text[0] != "&" and name_words("legal_forms").isdisjoint(below.words):
+        return None
     tail = below.line.text[: _name_end(below.line.text, 0)].rstrip(_TRIMMED)
     tail_words = plain_words(tail)
     is_tail = has_legal_form(["", *tail_words]) and all(
         len(word) == 1 or word in name_words("legal_forms") or word in words("business") for word in tail_words
     )
+    if below.is_address and not is_tail:
+        return None
     if not (is_cut or tail.startswith("&") or (is_tail and not has_legal_form(name.words))):
         return None
-    return replace(name, text=f"{name.text} {tail}", words=name.words + tail_words, next_cell=below)
+    return _joined(name, below, tail)

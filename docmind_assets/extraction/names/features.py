@@ -130,8 +130,10 @@ def _wording(name: NameCandidate, document_type: DocumentType) -> Iterator[str]:
         "inner_legal_form": is_registered and not is_company,
         "two_lines": name.next_cell is not None and not name.is_guess,
         "maybe_two_lines": name.is_guess,
-        "only_a_trade": is_company and all(_is_trade(word) for word in plain),
+        "only_a_trade": all(_is_trade(word) for word in plain),
     }
+    if name.label == "bystander_label":  # a contact person is a person, and that says nothing
+        del flags["person"], flags["titled"]
     return (feature for feature, holds in flags.items() if holds)
 
 

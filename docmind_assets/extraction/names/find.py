@@ -1,7 +1,7 @@
 """The names on a document: its issuer, its addressee, an authority, a contract's parties."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from docmind_assets.extraction.contracts.prose import Prose
 from docmind_assets.extraction.names.authority import find_tax_authority
@@ -12,7 +12,7 @@ from docmind_assets.extraction.names.parties import Party, find_parties
 from docmind_assets.extraction.names.ranking import Ranked, rank_names
 from docmind_assets.extraction.names.sheet import telling_sheets
 from docmind_assets.extraction.names.vocabulary import words
-from docmind_assets.model.pages import ParsedDocument
+from docmind_assets.model.pages import Page, ParsedDocument
 from docmind_assets.model.results import Routing
 from docmind_assets.model.values import Candidate, FieldValue
 from docmind_assets.text.names import is_own_name, name_key
@@ -21,6 +21,10 @@ _SUREST = 0.98  # the ranker cannot see that a name was misread
 _SURELY_NOBODY = 0.7
 _WORTH_OFFERING = 0.02
 _PAGES_WITH_PARTIES = 3
+_PROSE_LINE = 80  # characters
+_EITHER_PARTY = 0.5
+
+Fields = dict[str, FieldValue | None]
 
 
 @dataclass(frozen=True)
@@ -32,7 +36,7 @@ class Names:
 
 def find_names(parsed: ParsedDocument, routing: Routing, own_names: Sequence[str]) -> Names:
     document_type = routing.document_type
-    sheets = telling_sheets(parsed.pages[:1] if document_type == "contract" else parsed.pages)
+    sheets = telling_sheets(_letterhead(parsed.pages) if document_type == "contract" else parsed.pages)
     described = describe_names(sheets, parsed.mail, document_type, own_names)
     issuers, holders = rank_names(described, document_type)
     # A doubtful issuer goes to review with a suggestion, which helps more than none.
@@ -60,6 +64,11 @@ def find_names(parsed: ParsedDocument, routing: Routing, own_names: Sequence[str
     return Names({name: value for name, value in fields.items() if value}, parties, identifiers)
 
 
+def _letterhead(pages: list[Page]) -> list[Page]:
+    """The first page without its prose, in which a contract's parties are found another way."""
+    return [replace(page, lines=[line for line in page.lines if len(line.text) < _PROSE_LINE]) for page in pages[:1]]
+
+
 def _as_field(ranked: list[Ranked]) -> FieldValue | None:
     if ranked[0].best is None:
         return None
@@ -83,30 +92,27 @@ def _is_same(a: Candidate | None, b: Candidate | None) -> bool:
     return bool(a and b and is_related(name_key(a.value), name_key(b.value)))
 
 
-def _contract_names(
-    prose: Prose, by_layout: dict[str, FieldValue | None], own_names: Sequence[str]
-) -> tuple[list[FieldValue], dict[str, FieldValue | None]]:
+def _contract_names(prose: Prose, by_layout: Fields, own_names: Sequence[str]) -> tuple[list[FieldValue], Fields]:
     """The correspondent is the party that is least likely to be the owner; the letterhead is the fallback."""
-
-    def ownership(party: Party) -> tuple[bool, bool, float, bool]:
-        return is_own_name(party.name, own_names), party.is_customer, -party.confidence, not party.is_firm
-
     found = find_parties(prose)
-    parties = [party.as_field(prose) for party in sorted(found, key=lambda party: party.start)]
-    ranked = sorted(found, key=ownership)
-    others = [party.as_field(prose) for party in ranked if not is_own_name(party.name, own_names)]
+    own = [party for party in found if is_own_name(party.name, own_names)]
+    ranked = sorted(found, key=lambda party: (party in own, party.is_customer, -party.confidence, not party.is_firm))
     fields = dict(by_layout)
-    if len(found) > 1 or (found and (not others or (found[0].is_customer and not found[0].is_firm))):
-        fields["holder_name"] = ranked[-1].as_field(prose)
-        others = [party for party in others if party.value != ranked[-1].name]
-    letterhead = by_layout["correspondent_name"]
-    if letterhead and others and _is_same(letterhead, others[0]):
-        others[0].confidence = max(others[0].confidence, letterhead.confidence)
-    if others:
-        alternatives = [
-            Candidate(**party.model_dump(include={"value", "evidence"}), confidence=0.1) for party in others[1:]
-        ]
-        fields["correspondent_name"] = others[0].model_copy(update={"alternatives": alternatives})
-    if _is_same(fields["holder_name"], fields["correspondent_name"]):
+    if len(ranked) > 1 or own or (ranked and ranked[0].is_customer and not ranked[0].is_firm):
+        holder = ranked.pop()
+        is_known = holder in own or holder.is_customer
+        fields["holder_name"] = holder.as_field(prose, None if is_known else min(holder.confidence, _EITHER_PARTY))
+    if others := [party for party in ranked if party not in own]:
+        fields["correspondent_name"] = _counterparty(prose, others, by_layout["correspondent_name"])
+    if _is_same(fields["holder_name"], fields["correspondent_name"]) and len(found) < 2:
         fields["holder_name"] = None
-    return parties, fields
+    return [party.as_field(prose) for party in sorted(found, key=lambda party: party.start)], fields
+
+
+def _counterparty(prose: Prose, parties: list[Party], letterhead: FieldValue | None) -> FieldValue:
+    best, *others = (party.as_field(prose) for party in parties)
+    if letterhead and _is_same(letterhead, best):
+        best.confidence = max(best.confidence, letterhead.confidence)
+    doubt = round((1 - best.confidence) / len(parties), 3)
+    best.alternatives = [Candidate(value=other.value, confidence=doubt, evidence=other.evidence) for other in others]
+    return best

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from stdnum import iban
 from stdnum.ch import vat as swiss_vat
 from stdnum.eu import vat as eu_vat
 from stdnum.gb import vat as british_vat
+from stdnum.iso7064 import mod_97_10
 
 from docmind_assets.extraction.names.sheet import Cell, Sheet
 from docmind_assets.extraction.names.vocabulary import has_phrase
@@ -22,7 +22,8 @@ _PRINTS_OTHER_ACCOUNTS = ("bank_statement", "payslip")
 
 def find_issuer_identifiers(sheets: list[Sheet], document_type: DocumentType, holder: Cell | None) -> list[str]:
     holders_block = _close_block(holder) if holder else []
-    accounts, vat_ids = [], []
+    accounts: list[str] = []
+    vat_ids: list[str] = []
     for cell in (cell for sheet in sheets for cell in sheet.cells if _MAY_HOLD_ONE.search(cell.line.text)):
         if cell in holders_block or _is_someone_elses(cell):
             continue
@@ -37,12 +38,8 @@ def find_issuer_identifiers(sheets: list[Sheet], document_type: DocumentType, ho
 def _ibans(text: str) -> Iterator[str]:
     for found in _IBAN.finditer(text):
         # The last group may be the next word: "... 3000 BIC".
-        readings = (found[0], found[0].rpartition(" ")[0])
-        yield from [iban.compact(one) for one in readings if len(one) >= 15 and _is_iban(one)][:1]
-
-
-def _is_iban(text: str) -> bool:
-    return bool(iban.is_valid(text, check_country=False))
+        readings = (one.replace(" ", "") for one in (found[0], found[0].rpartition(" ")[0]))
+        yield from [one for one in readings if len(one) >= 15 and mod_97_10.is_valid(one[4:] + one[:4])][:1]
 
 
 def _vat_ids(text: str) -> Iterator[str]:

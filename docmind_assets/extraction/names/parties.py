@@ -37,8 +37,9 @@ class Party:
     def is_firm(self) -> bool:
         return is_firm(plain_words(self.name))
 
-    def as_field(self, prose: Prose) -> FieldValue:
-        return FieldValue(value=self.name, confidence=self.confidence, evidence=prose.evidence(self.start, self.end))
+    def as_field(self, prose: Prose, confidence: float | None = None) -> FieldValue:
+        evidence = prose.evidence(self.start, self.end)
+        return FieldValue(value=self.name, confidence=confidence or self.confidence, evidence=evidence)
 
 
 def find_parties(prose: Prose) -> list[Party]:

@@ -10,6 +10,7 @@ from docmind_assets.text.names import plain_words
 
 _LABELS = ("shipping_label", "holder_label", "issuer_label", "bystander_label", "name_label")
 _MOST_LINES = 400
+_LONGEST_LINE = 500  # characters; more than any page is wide
 _BLOCK_LINES = 7
 _NEIGHBOURS = 14  # lines, in order of height, among which the next one up or down must be
 _POSTCODE = re.compile(
@@ -28,7 +29,8 @@ def is_address(text: str, plain: list[str]) -> bool:
         return False
     if any(is_word_of("street", word) for word in plain):
         return True
-    return bool(_POSTCODE.search(text) or _HOUSE_NUMBER.search(text)) and not is_word_of("form", plain[0])
+    is_caption = is_word_of("form", plain[0]) and plain[0] not in words("particle")  # but "Am Damm 3" is a street
+    return not is_caption and bool(_POSTCODE.search(text) or _HOUSE_NUMBER.search(text))
 
 
 @cache
@@ -75,18 +77,15 @@ class Cell:
     def below(self) -> "Cell | None":
         return self._neighbour(self.sheet.cells[self.index + 1 : self.index + 1 + _NEIGHBOURS])
 
-    @cached_property
+    @property
     def left(self) -> "Cell | None":
-        left, top, _, bottom = self.line.box
-        middle = (top + bottom) / 2
-        near = self.sheet.cells[max(0, self.index - 4) : self.index + 5]
-        beside = [cell for cell in near if cell.line.box[2] <= left and cell.line.box[1] < middle < cell.line.box[3]]
-        return max(beside, key=lambda cell: cell.line.box[2], default=None)
+        beside = [cell for cell in self._level_with() if cell.line.box[2] <= self.line.box[0]]
+        return max(beside, key=lambda cell: cell.line.box[2]) if beside else None
 
-    @cached_property
+    @property
     def right(self) -> "Cell | None":
-        near = self.sheet.cells[max(0, self.index - 4) : self.index + 5]
-        return next((cell for cell in near if cell.left is self), None)
+        beside = [cell for cell in self._level_with() if cell.line.box[0] >= self.line.box[2]]
+        return min(beside, key=lambda cell: cell.line.box[0]) if beside else None
 
     def heading_label(self) -> str:
         """The label of the block that this line is in: the nearest above it, with no address between."""
@@ -112,6 +111,11 @@ class Cell:
         a, b = self.line.box, other.line.box
         return max(a[1] - b[3], b[1] - a[3]) / max(min(a[3] - a[1], b[3] - b[1]), 1e-6)
 
+    def _level_with(self) -> list["Cell"]:
+        middle = (self.line.box[1] + self.line.box[3]) / 2
+        near = self.sheet.cells[max(0, self.index - 4) : self.index + 5]
+        return [cell for cell in near if cell.line.box[1] < middle < cell.line.box[3]]
+
     def _neighbour(self, nearest_first: list["Cell"]) -> "Cell | None":
         left, top, right, bottom = self.line.box
         height = bottom - top
@@ -125,7 +129,9 @@ class Cell:
 class Sheet:
     def __init__(self, page: Page) -> None:
         self.page = page
-        lines = sorted((line for line in page.lines if line.text), key=lambda line: line.box[1])
+        lines = sorted(
+            (line for line in page.lines if 0 < len(line.text) < _LONGEST_LINE), key=lambda line: line.box[1]
+        )
         if len(lines) > _MOST_LINES:
             lines = lines[: _MOST_LINES - 50] + lines[-50:]
         self.cells = [Cell(self, line, index) for index, line in enumerate(lines)]

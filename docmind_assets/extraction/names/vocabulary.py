@@ -2,7 +2,7 @@
 
 import tomllib
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -32,6 +32,7 @@ def _endings(kind: str) -> tuple[str, ...]:
     return tuple(words(f"{kind}_endings"))
 
 
+@lru_cache(maxsize=8192)
 def is_word_of(kind: str, word: str) -> bool:
     """Also true of a compound that ends like one of them."""
     return word in words(kind) or (len(word) > 6 and word.endswith(_endings(kind)))
