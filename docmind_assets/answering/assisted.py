@@ -132,22 +132,29 @@ def _shown(section: RetrievedSection) -> str:
 
 
 def _citation(claim: WrittenClaim, sections: Sequence[RetrievedSection]) -> Citation | None:
-    """The quote in the source's own spelling. A model that miscounts its sources is forgiven."""
+    """A model that miscounts its sources is forgiven."""
     words = _WORD.findall(claim.quote)
     if len(words) < _FEWEST_QUOTED_WORDS:
         return None
     spelled = r"\W+".join(map(re.escape, words))
-    pattern = re.compile(rf"[$€£(]?\b{spelled}\b[%).]*", re.IGNORECASE)
+    pattern = re.compile(rf"\b{spelled}\b", re.IGNORECASE)
     for _, section in sorted(enumerate(sections, 1), key=lambda numbered: numbered[0] != claim.source):
-        if (match := pattern.search(section.content)) and match[0] in _shown(section):
+        match = pattern.search(section.content)
+        if match and not addresses_a_model(quote := _sentences_around(match)):
             return Citation(
                 document=section.document,
                 document_id=section.document_id,
                 page=section.page_num,
                 section=section.title,
-                quote=match[0],
+                quote=quote,
             )
     return None
+
+
+def _sentences_around(match: re.Match[str]) -> str:
+    """Whole sentences in the source's own spelling, since a fragment can leave out a "not" or an "unless"."""
+    spans = [(start, end) for start, end in sentence_spans(match.string) if start < match.end() and match.start() < end]
+    return match.string[spans[0][0] : spans[-1][1]] if spans else match[0]
 
 
 def _statement(text: str, citation: Citation | None, name_documents: bool) -> Statement:

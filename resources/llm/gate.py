@@ -5,6 +5,7 @@ import random
 import threading
 import time
 from collections.abc import Callable
+from concurrent.futures import Future
 from typing import TypeVar
 
 from resources.llm.calls import Endpoint
@@ -18,6 +19,7 @@ FIRST_BACKOFF_SECONDS = 0.5
 LONGEST_WAIT_SECONDS = 60
 # One failed call may be the document's fault; two in a row are the provider's.
 FAILURES_UNTIL_DOWN = 2
+_STOPPED = "the run was stopped"
 
 
 class Gate:
@@ -36,6 +38,7 @@ class Gate:
         self._has_answered = False
         self._failures_in_a_row = 0
         self._paused_until = 0.0
+        self._is_closed = False
         self._down_reason: str | None = None
 
     def call(self, attempt: Callable[[], Result]) -> Result:
@@ -50,6 +53,35 @@ class Gate:
             return result
         finally:
             self._leave()
+
+    def close(self) -> None:
+        """Ends every call at once, as when the user interrupts the run."""
+        with self._changed:
+            self._is_closed = True
+            self._down_reason = _STOPPED
+            self._changed.notify_all()
+
+    def _wait(self, seconds: float | None, until: Callable[[], bool] = lambda: False) -> None:
+        with self._changed:
+            self._changed.wait_for(lambda: self._is_closed or until(), seconds)
+            if self._is_closed:
+                raise ProviderDownError(_STOPPED)
+
+    def _detached(self, attempt: Callable[[], Result]) -> Result:
+        """A blocked request cannot be cancelled, so it runs on a thread that the process does not wait for."""
+        outcome: Future[Result] = Future()
+
+        def run() -> None:
+            try:
+                outcome.set_result(attempt())
+            except Exception as error:
+                outcome.set_exception(error)
+            with self._changed:
+                self._changed.notify_all()
+
+        threading.Thread(target=run, daemon=True).start()
+        self._wait(None, until=outcome.done)
+        return outcome.result()
 
     def _enter(self) -> None:
         with self._changed:
@@ -73,7 +105,7 @@ class Gate:
         while True:
             self._wait_out_pause()
             try:
-                return attempt()
+                return self._detached(attempt)
             except TransientError as fault:
                 if fault.retry_after is not None:
                     self._pause_all_calls(fault, fault.retry_after)
@@ -81,7 +113,7 @@ class Gate:
                     raise
                 if fault.retry_after is None:
                     backoff = FIRST_BACKOFF_SECONDS * 2**retries_made * random.uniform(0.75, 1.25)
-                    time.sleep(min(backoff, LONGEST_WAIT_SECONDS))
+                    self._wait(min(backoff, LONGEST_WAIT_SECONDS))
                 self._narrow()
                 retries_made += 1
 
@@ -93,7 +125,7 @@ class Gate:
 
     def _wait_out_pause(self) -> None:
         while self._down_reason is None and (remaining := self._paused_until - time.monotonic()) > 0:
-            time.sleep(remaining)
+            self._wait(remaining)
         if self._down_reason is not None:
             raise ProviderDownError(self._down_reason)
 

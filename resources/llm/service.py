@@ -98,6 +98,10 @@ class LlmService:
         with self._lock:
             return {f"llm_{name}": self._counts[name] for name in _COUNTS}
 
+    def close(self) -> None:
+        for gate in self._gates.values():
+            gate.close()
+
     def _ask(self, endpoint: Endpoint, request: Request[Shape], store: ReplyStore | None) -> _Outcome:
         prompt = Prompt(request.name, request.instructions, request.content, strict_schema(request.shape))
         try:

@@ -60,6 +60,9 @@ class MistralOcr:
     def usage(self) -> dict[str, int]:
         return {"mistral_ocr_pages": self._pages_read}
 
+    def close(self) -> None:
+        self._gate.close()
+
     def _process(self, data: bytes, media_type: str, annotation: Prompt | None) -> OcrReply:
         from mistralai.client import models
         from mistralai.client.types import UNSET

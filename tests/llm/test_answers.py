@@ -40,10 +40,10 @@ def ask(desk, server, monkeypatch):
     return run
 
 
-def test_a_models_answer_is_cited_in_the_sources_own_words(ask, server):
+def test_a_models_answer_is_cited_with_the_sources_whole_sentence(ask, server):
     answer = ask(claims((FEE, "a fee  of 2% for each MONTH")))
     assert answer["final_output"] == f"{FEE} (See 1. Late Payment, page 1)"
-    assert [citation["quote"] for citation in answer["citations"]] == ["a fee of 2% for each month."]
+    assert [citation["quote"] for citation in answer["citations"]] == [FEE]
     assert server.steps == ["answer", "judge"]
 
 

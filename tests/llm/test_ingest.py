@@ -1,7 +1,6 @@
 """Providers as users meet them: through `docmind ingest` and `docmind doctor`."""
 
 import json
-import os
 import subprocess
 import sys
 
@@ -22,7 +21,7 @@ def turn_on(monkeypatch, server):
     def set_variables(provider="openai", **others):
         values = {"model": "test-model", "base_url": server.url, "api_key": KEY}
         variables = {f"llm__{provider}__{name}": value for name, value in values.items()}
-        for name, value in (variables | {"llm__when": "always"} | others).items():
+        for name, value in (variables | {"llm__when": "always", "workers": "1"} | others).items():
             monkeypatch.setenv(f"DOCMIND_{name.upper()}", value)
 
     return set_variables
@@ -40,7 +39,7 @@ def test_a_record_gains_and_nothing_is_asked_twice(desk, server, turn_on):
     assert (record.title, str(record.due_date), record.review_reasons) == ("Oak shelf", "2026-04-13", [])
     assert record.metadata.intelligence.extraction.fields["due_date"].provenance == "llm"
     desk.ingest()
-    desk.run("reprocess")
+    assert "0 values changed" in desk.run("reprocess --stage routed_types").stdout
     assert desk.record("a.txt").due_date == record.due_date
     assert server.steps == STEPS
 
@@ -60,9 +59,7 @@ def test_a_bad_key_is_reported_once_and_a_later_run_makes_up_for_it(desk, server
     for name, text in invoices(3).items():
         desk.put(name, text)
     command = [sys.executable, "-c", "from docmind_assets.cli import main; main()", "ingest", desk.folder]
-    first = subprocess.run(
-        command, capture_output=True, text=True, env=os.environ | {"DOCMIND_WORKERS": "1"}, check=True
-    )
+    first = subprocess.run(command, capture_output=True, text=True, check=True)
     assert (len(server.calls), first.stderr.count("key was refused")) == (1, 1)
     assert [str(record.amount) for record in desk.records()] == ["240.00"] * 3
 
@@ -81,9 +78,7 @@ def test_a_bad_key_is_reported_once_and_a_later_run_makes_up_for_it(desk, server
 def test_what_the_budget_left_undone_is_done_by_later_runs(desk, server, turn_on):
     turn_on(llm__token_budget="1000", llm__concurrency="1")
     server.always(REPLY)
-    desk.put("a.txt", INVOICE)
-    desk.put("b.txt", INVOICE.replace("Oak", "Ash"))
-    desk.run("ingest", desk.folder)
+    desk.ingest(invoices(2))
     assert 0 < len(server.calls) < 8
     turn_on(llm__token_budget="100000")
     desk.run("ingest", desk.folder)

@@ -210,6 +210,14 @@ def test_a_server_that_takes_one_call_at_a_time_is_not_given_up(server):
         assert {one.value.colour for one in pool.map(lambda _: service.complete(REQUEST), range(24))} == {"blue"}
 
 
+def test_closing_ends_calls_that_hang_and_sends_nothing_more(server, caplog):
+    service = service_of(("openai", server), timeout=600)
+    server.respond = lambda call: service.close() or HANG
+    with ThreadPoolExecutor(4) as pool:
+        assert all(failure.is_temporary for failure in pool.map(lambda _: failure_of(service), range(8)))
+    assert (len(server.calls), "is left out" in caplog.text) == (1, False)
+
+
 def test_the_budget_stops_calls_and_is_reported_once(server, caplog):
     service = service_of(("openai", server), token_budget=2 * (INPUT_TOKENS + OUTPUT_TOKENS))
     service.complete(REQUEST)

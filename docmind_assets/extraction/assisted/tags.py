@@ -36,7 +36,7 @@ def _is_copied(text: str, source: str) -> bool:
     if len(words) > _MOST_WORDS or legal_form_length(words):
         return True
     is_code = any(map(str.isdigit, text)) and not text.isdigit()
-    return (is_code or (len(words) > 1 and text.istitle())) and text in source
+    return (is_code or (len(words) > 1 and text.istitle())) and (text in source or text.upper() in source)
 
 
 def _is_worth_creating(name: str, confidence: float) -> bool:
