@@ -25,6 +25,7 @@ _LOOKALIKES = str.maketrans("01i58", "ollsb")
 _NUMBERING = re.compile(r"\d+|[ivx]{1,4}")
 
 
+@lru_cache(maxsize=4096)
 def name_key(name: str) -> str:
     """Equal for spellings that differ only in case, accents, punctuation, "&" or "and", and legal form."""
     words = plain_words(_REGISTRATION.sub(" ", name)) or plain_words(name)

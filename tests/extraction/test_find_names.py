@@ -191,7 +191,8 @@ def test_a_vat_id_under_the_address_is_the_customers():
         ),
         (
             "Mietvertrag\n\nzwischen\n\nFrau Helga von Arnim, Werkweg 4, 34117 Kassel\n"
-            "– nachfolgend Vermieterin –\n\nund\n\nHerrn Okan Yilmaz, Uferstraße 2, 34119 Kassel\n– nachfolgend Mieter –",
+            "– nachfolgend Vermieterin –\n\nund\n\n"
+            "Herrn Okan Yilmaz, Uferstraße 2, 34119 Kassel\n– nachfolgend Mieter –",
             "Helga von Arnim",
             "Okan Yilmaz",
         ),

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from docmind_assets.extraction.names.sheet import Cell, Sheet, is_address, label_of
 from docmind_assets.extraction.names.vocabulary import has_phrase, is_word_of, leading_phrase, words
@@ -57,9 +58,8 @@ class NameCandidate:
 
 
 def find_candidates(sheet: Sheet) -> Iterator[NameCandidate]:
-    form = words("form")
     for cell in sheet.cells:
-        if not all(word in form or word.isdigit() for word in cell.words) and not _is_item(cell):
+        if cell.words and not _is_item(cell) and not _is_furniture(cell.line.text):
             found = [one for start, label in _starts(cell) if (one := _name_at(cell, start, label))]
             yield from (_with_next_line(one) or _with_last_name(one) or one for one in found)
             if cell.index < _LETTERHEAD_LINES:
@@ -92,6 +92,11 @@ def is_related(key_a: str, key_b: str) -> bool:
     """On one document, a name and the start of it mean the same firm."""
     short, long = sorted((key_a, key_b), key=len)
     return long.startswith(short + " ") or (short[:2] == long[:2] and compare_names(short, long) != "different")
+
+
+@lru_cache(maxsize=8192)
+def _is_furniture(text: str) -> bool:
+    return all(is_word_of("form", word) or word.isdigit() for word in plain_words(text))
 
 
 def _is_item(cell: Cell) -> bool:
@@ -155,6 +160,7 @@ def _name_at(cell: Cell, start: int, label: str) -> NameCandidate | None:
     return NameCandidate(cell, text, plain, start, end, label)
 
 
+@lru_cache(maxsize=8192)
 def _name_end(line: str, start: int) -> int:
     """At the first separator, unless a legal form or a first name follows it: "Norvik, Inc.", "Brandt, Ida"."""
     for separator in _SEPARATOR.finditer(line, start + 1):

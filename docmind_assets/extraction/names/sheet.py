@@ -1,7 +1,7 @@
 """The lines of a page, each with what it looks like and with its neighbours."""
 
 import re
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from statistics import median
 
 from docmind_assets.extraction.names.vocabulary import is_word_of, leading_phrase, words
@@ -21,6 +21,7 @@ _POSTCODE = re.compile(
 )
 _HOUSE_NUMBER = re.compile(r"^\d{1,5}[a-zA-Z]?,? [^\W\d]{2,}\.? [^\W\d]|^[^\W\d][\D]{2,30} \d{1,3} ?[a-z]?$")
 _AMOUNT = re.compile(r"\d[.,]\d\d(?: ?[^\d.]{1,3})?$")
+_LETTER = re.compile(r"[^\W\d_]")
 _DIGIT = re.compile(r"\d")
 
 
@@ -46,28 +47,27 @@ def label_of(plain: list[str]) -> tuple[str, int]:
     return (kind, count) if count else ("", 0)
 
 
+def _whole_label(plain: list[str]) -> str:
+    """The kind of label that these words are, if they are nothing else."""
+    plain = plain[1:] if len(plain[0]) == 1 else plain  # a form's box letter
+    kind, count = label_of(plain)
+    is_caption = count > 1 and "name" in plain[:count]  # "Employer's name, address and ZIP code"
+    is_whole = kind and (is_caption or all(word in words("caption") or word in words(kind) for word in plain[count:]))
+    return kind if is_whole else ""
+
+
+@lru_cache(maxsize=8192)  # labels, letterheads and the owner's address recur throughout an archive
+def _read_line(text: str) -> tuple[list[str], bool, bool, str]:
+    plain = plain_words(text) if _LETTER.search(text) else []
+    if not plain:
+        return plain, False, False, ""
+    return plain, is_address(text, plain), "@" in text or not words("contact").isdisjoint(plain), _whole_label(plain)
+
+
 class Cell:
     def __init__(self, sheet: "Sheet", line: Line, index: int) -> None:
         self.sheet, self.line, self.index = sheet, line, index
-        self.words = plain_words(line.text)
-
-    @cached_property
-    def is_address(self) -> bool:
-        return is_address(self.line.text, self.words)
-
-    @cached_property
-    def is_contact(self) -> bool:
-        return "@" in self.line.text or not words("contact").isdisjoint(self.words)
-
-    @cached_property
-    def label(self) -> str:
-        """The kind of label that this line is, if it is nothing else."""
-        plain = self.words[1:] if self.words and len(self.words[0]) == 1 else self.words  # a form's box letter
-        kind, count = label_of(plain)
-        is_caption = count > 1 and "name" in plain[:count]  # "Employer's name, address and ZIP code"
-        return (
-            kind if is_caption or all(word in words("caption") or word in words(kind) for word in plain[count:]) else ""
-        )
+        self.words, self.is_address, self.is_contact, self.label = _read_line(line.text)
 
     @cached_property
     def above(self) -> "Cell | None":
