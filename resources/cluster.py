@@ -36,7 +36,7 @@ class ClusterWorkers(Executor):
         except ImportError:
             raise ResourceError("`dask_scheduler` is set, so install DocMind with its extra `dask`.") from None
         try:
-            self._client: Any = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
+            self._client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
             self._client.wait_for_workers(1, timeout=CONNECT_SECONDS)
         except (OSError, ValueError) as error:
             raise ResourceError(f"No Dask scheduler with a worker answers at {address}: {error}") from None

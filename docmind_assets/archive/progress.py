@@ -110,7 +110,8 @@ def due_tickets(
 
 def due_by_month(archive: Archive, fresh_stamps: dict[str, Collection[str]], scope: Scope) -> dict[datetime, int]:
     """For each month of ingestion, how many documents need one of these steps."""
-    selects, parameters = [], {}
+    selects = []
+    parameters: dict[str, Any] = {}
     for step, stamps in fresh_stamps.items():
         condition, step_parameters = _is_due(step, stamps, scope)
         selects.append(f"({condition.replace('$fresh', f'${step}')})")

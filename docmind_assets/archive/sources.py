@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from docmind_assets.archive.archive import Archive
 from docmind_assets.archive.projections import record_row
@@ -25,7 +25,7 @@ class Arrival:
     refusal: str | None = None  # why the file was not even copied
 
 
-def path_text(path: Path | str) -> str:
+def path_text(path: PurePath | str) -> str:
     """A file name need not be valid UTF-8, and text in DuckDB must be."""
     return os.fsencode(path).decode("utf-8", "backslashreplace")
 
@@ -44,6 +44,16 @@ def first_path(archive: Archive, document_id: str) -> str:
     with archive.reading() as connection:
         query = "SELECT coalesce(min(path), '') FROM document_paths WHERE document_id = ?"
         return str(fetch_column(connection, query, [document_id])[0])
+
+
+def mail_depth(archive: Archive, document_id: str) -> int:
+    """Within how many mails the document lies."""
+    query = """WITH RECURSIVE within(id, depth) AS (
+            SELECT ?::VARCHAR, 0
+            UNION SELECT mail_id, depth + 1 FROM within JOIN document_paths ON document_id = id WHERE mail_id IS NOT NULL
+        ) SELECT max(depth) FROM within"""
+    with archive.reading() as connection:
+        return int(fetch_column(connection, query, [document_id])[0])
 
 
 def removed_ids(archive: Archive) -> set[str]:

@@ -11,7 +11,9 @@ from pydantic import TypeAdapter
 
 from docmind_assets.archive.archive import PAGES_FILE, READINGS_FILE, Archive, pack_pages, unpack_pages
 from docmind_assets.archive.progress import FAILED, PROVISIONAL, Scope, StepResult, Ticket, due_tickets
-from docmind_assets.archive.sources import Arrival, first_path, path_text, removed_ids
+from docmind_assets.archive.sources import Arrival, first_path, mail_depth, path_text, removed_ids
+from docmind_assets.errors import UnreadableFileError
+from docmind_assets.parsing.limits import check_mail_nesting
 from docmind_assets.parsing.parse import Attachment, Reading
 from docmind_assets.pipeline.commits import Commits, OnProgress, StepReport
 from docmind_assets.pipeline.intake import keep_bytes
@@ -151,13 +153,19 @@ class ParseRunner:
         if output.readings:
             self._save_readings(ticket, given.readings | output.readings)
         self._archive.store.folder(ticket.document_id).put(PAGES_FILE, packed_pages)
-        if output.attachments:
-            self._commits.attachments += self._keep_attachments(ticket.document_id, output.attachments)
+        try:
+            if output.attachments:
+                self._commits.attachments += self._keep_attachments(ticket.document_id, output.attachments)
+        except UnreadableFileError as error:
+            self._commits.quarantine(ticket, self._unread_stamp, str(error))
+            return
         stamp = self._stamp + (PROVISIONAL if given.is_provisional else "")
         self._commits.add(StepResult(ticket, stamp, output.milliseconds), output.media_type)
 
     def _keep_attachments(self, mail_id: str, attachments: Sequence[Attachment]) -> list[Arrival]:
         with self._archive.reading():
+            # The parser cannot see into a mail that is attached as plain bytes.
+            check_mail_nesting(mail_depth(self._archive, mail_id) + 1)
             mail_path, removed = first_path(self._archive, mail_id), removed_ids(self._archive)
         return [
             Arrival(
