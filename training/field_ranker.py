@@ -19,7 +19,7 @@ Vector = NDArray[np.float64]
 PULL_TO_PRIOR = 1.0
 PULL_ON_CORRECTIONS = 2.0  # a type has few documents, so its own weights move less
 LABEL_NOISE = 0.01  # a label that no sane weights can meet is let go
-UNCALIBRATED = {"bias": 0.0, "log_odds": 1.0, "scanned_once": 0.0, "blur": 0.0}
+CALIBRATION_PRIOR = {"bias": 0.0, "log_odds": 1.0, "scanned_once": -0.5, "doubted_digit": -2.0}
 
 
 @dataclass
@@ -105,15 +105,15 @@ def outcome(field: str, example: Example, tables: Tables) -> tuple[dict[str, flo
 def fit_calibration(outcomes: list[tuple[dict[str, float], bool]]) -> dict[str, float]:
     """Logistic regression that leaves the ranker's probability alone unless the outcomes argue otherwise."""
     if not outcomes:
-        return UNCALIBRATED
-    inputs = np.array([[signs[name] for name in UNCALIBRATED] for signs, _ in outcomes])
+        return CALIBRATION_PRIOR
+    inputs = np.array([[signs[name] for name in CALIBRATION_PRIOR] for signs, _ in outcomes])
     is_right = np.array([is_right for _, is_right in outcomes])
-    prior = np.array(list(UNCALIBRATED.values()))
-    pulls = np.array([10 if name == "log_odds" else 2 for name in UNCALIBRATED])
+    prior = np.array(list(CALIBRATION_PRIOR.values()))
+    pulls = np.array([10 if name == "log_odds" else 2 for name in CALIBRATION_PRIOR])
 
     def cost(weights: Vector) -> tuple[float, Vector]:
         scores = inputs @ weights
         loss = np.logaddexp(0, np.where(is_right, -scores, scores)).sum() + pulls @ (weights - prior) ** 2 / 2
         return loss, (expit(scores) - is_right) @ inputs + pulls * (weights - prior)
 
-    return dict(zip(UNCALIBRATED, minimize(cost, prior, jac=True).x.round(2).tolist(), strict=True))
+    return dict(zip(CALIBRATION_PRIOR, minimize(cost, prior, jac=True).x.round(2).tolist(), strict=True))

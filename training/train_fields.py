@@ -1,6 +1,6 @@
 """Fits the weights and the calibration that choose a document's dates, amount and reference.
 
-Run `python -m training.train_fields CORPUS CACHE`. Documents only weight features; no word of theirs enters the weights.
+Run `python -m training.train_fields CORPUS CACHE`. Documents only weight features: their words are not kept.
 """
 
 import argparse

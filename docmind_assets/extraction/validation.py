@@ -21,7 +21,7 @@ _BOOKED_FIELDS = ("issue_date", "due_date", "amount", "currency")
 _ROUNDING = Decimal("0.05")  # the smallest coin in several countries
 _LONGEST_PAYMENT_TERM = 400
 _YEARS_AHEAD = 1
-_PLAIN_DECIMAL = re.compile(r"-?\d+(?:\.\d+)?")
+_PLAIN_DECIMAL = re.compile(r"-?\d+\.\d{2,}")
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 
 Fields = Mapping[str, FieldValue]
@@ -31,12 +31,11 @@ def validate(parsed: ParsedDocument, routing: Routing, extraction: Extraction) -
     fields, invalid = _normalized(extraction.fields)
     contradictions = [*invalid, *_sum_concerns(fields), *_date_concerns(fields)]
     missing = list(_missing(routing, extraction.fields))
-    accounts = list(misprinted_ibans(parsed)) if routing.document_type in ("invoice", "utility_bill") else []
     doubts = [*_type_concerns(routing), *_doubts(routing, fields)]
     values = {field: found.value for field, found in fields.items()}
     return Validation(
         normalized_fields=values,
-        warnings=[concern.message for concern in (*doubts, *accounts)],
+        warnings=[*(concern.message for concern in doubts), *_account_warnings(parsed, routing)],
         errors=[concern.message for concern in (*missing, *contradictions)],
         concerns=[*missing, *contradictions, *doubts],
         confidence=_overall_confidence(routing, fields, len(missing) + len(contradictions)),
@@ -70,7 +69,7 @@ def _normalized(fields: Fields) -> tuple[dict[str, FieldValue], list[Concern]]:
 
 def _is_canonical(field: str, value: str) -> bool:
     """Typed by a person, 1.234 would be ambiguous; stored, it has three decimals."""
-    return FIELD_KINDS.get(field) == "money" and "." in value and bool(_PLAIN_DECIMAL.fullmatch(value))
+    return FIELD_KINDS.get(field) == "money" and bool(_PLAIN_DECIMAL.fullmatch(value))
 
 
 def _spoken(field: str) -> str:
@@ -132,6 +131,13 @@ def _date_concerns(fields: Fields) -> Iterator[Concern]:
         elif field == "due_date" and days > _LONGEST_PAYMENT_TERM and later.provenance == "rules":
             message = f"The due date {later.value} lies {days} days after the issue date {issued}."
             yield Concern(code="implausible_date", message=message, field=field, evidence=later.evidence)
+
+
+def _account_warnings(parsed: ParsedDocument, routing: Routing) -> Iterator[str]:
+    """Not a reason for review: the record is right all the same."""
+    if routing.document_type in ("invoice", "utility_bill"):
+        for iban in misprinted_ibans(parsed):
+            yield f"The check digits of IBAN {iban} are wrong: compare it with the page before paying."
 
 
 def _overall_confidence(routing: Routing, fields: Fields, error_count: int) -> float:

@@ -9,6 +9,7 @@ from docmind_assets.text.currencies import PRINTED_MARKS
 Side = Literal["credit", "debit"]
 
 _SPACES = " \u00a0\u202f\u2009"
+_FILLERS = _SPACES + "*:"  # between a currency mark and its number
 _MINUS = "−–-"
 _MAX_DIGITS = 15
 _CONTEXT = 14  # characters that a sign and a currency mark can take up on one side
@@ -44,6 +45,7 @@ _AFTER = re.compile(
     rf"(?P<dashes>[.,][{_MINUS}]{{1,2}}(?!\d))?(?P<minus>[{_MINUS}](?![\w{_MINUS}])| [{_MINUS}]$)?(?P<bracket>\))?"
     rf"(?:{_GAP}(?P<mark>{_MARK})(?![^\W\d_])(?P<late_minus>[{_MINUS}](?!\w))?(?P<late_bracket>\))?)?"
 )
+_MONEY_AFTER_INTEGER = re.compile(rf"[.,)]?[{_MINUS}]*{_GAP}{_MARK}|[.,][{_MINUS}]")
 _SIDE = re.compile(rf"{_GAP}(CR|DR|Cr|Dr|[SH])(?![\w.])")
 _NO_MONEY_AFTER = re.compile(rf"{_GAP}%|[:/]\d|\.\d")
 _CODE_WITH_DIGITS = re.compile(r"[A-Za-z]+(?:-\d+|\d{5,})")  # RP-2291 is no sum of rupiah
@@ -66,6 +68,9 @@ def find_amounts(text: str, *, plain_numbers: bool = False) -> list[FoundAmount]
     found: list[FoundAmount] = []
     position = taken = 0
     while number := _NUMBER.search(text, position):
+        if not plain_numbers and _is_bare_integer(text, number):
+            position = number.end()
+            continue
         amount = _read(text, number, taken)
         if number["spaced"] and not _is_grouped_by_spaces(number[0], amount):
             number = _UNSPACED_NUMBER.match(text, number.start()) or number
@@ -94,6 +99,16 @@ def format_amount(value: Decimal) -> str:
     """Canonical text: no grouping, at least two decimals, and no minus before zero."""
     cents = f"{value + 0:.2f}"
     return cents if Decimal(cents) == value else f"{value.normalize():f}"
+
+
+def _is_bare_integer(text: str, number: re.Match[str]) -> bool:
+    """Most numbers on a page are, and this is much quicker than reading them."""
+    start, end = number.span()
+    return (
+        number[0].isdecimal()
+        and text[max(0, start - _CONTEXT) : start].rstrip(_FILLERS + _MINUS + "(")[-1:] not in _MARK_ENDS
+        and not _MONEY_AFTER_INTEGER.match(text, end)
+    )
 
 
 def _is_grouped_by_spaces(digits: str, amount: FoundAmount | None) -> bool:
@@ -147,7 +162,7 @@ def _leads_the_next_number(text: str, after: re.Match[str]) -> bool:
 
 def _read_before(text: str, start: int, taken: int) -> re.Match[str] | None:
     first = max(taken, start - _CONTEXT)
-    last_character = text[first:start].rstrip(_SPACES + "*:")[-1:]
+    last_character = text[first:start].rstrip(_FILLERS)[-1:]
     if last_character not in _MARK_ENDS and last_character not in ("(", *_MINUS):
         return None
     while (before := _BEFORE.search(text, first, start)) and before["mark"] and before["mark"] not in PRINTED_MARKS:

@@ -24,6 +24,7 @@ _DAY = r"(?P<day>\d\d?)(?: ?(?:st|nd|rd|th|er|ste|de|[º°])(?![a-z]))?"
 _MONTH_WORD = r"(?P<month>[^\W\d_]{3,10}+)"
 _GAP = r"[\s.,/-]{0,3}"
 
+_MAY_HOLD_A_DATE = re.compile(r"\d\D{1,40}+\d")  # two numbers; this spares most lines the other patterns
 _NUMERIC = re.compile(
     rf"{_START}(?P<day>\d\d?) ?(?P<mark>[./-]) ?(?P<month>\d\d?) ?(?P=mark) ?{_YEAR}(?!(?P=mark)\d{{3}})"
 )
@@ -59,6 +60,8 @@ class FoundDate(NamedTuple):
 
 def find_dates(text: str) -> list[FoundDate]:
     """Every date with a day, a month and a year, from left to right."""
+    if len(text) < len("1/2/34") or not _MAY_HOLD_A_DATE.search(text):
+        return []
     found = [
         *_scan(_NUMERIC, text, _read_numeric),
         *_scan(_YEAR_FIRST, text, _read_plain),

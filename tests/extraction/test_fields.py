@@ -134,7 +134,7 @@ PIECES = [
     "$7",
     "4/9/25",
     "A-17",
-    "31.12.2199",
+    "31.12.2099",
 ]
 
 
@@ -145,3 +145,29 @@ def test_any_jumble_gives_canonical_values_with_quotes_from_the_page(pieces, doc
     values = {field: found.value for field, found in extraction.fields.items()}
     assert validate(parsed, routing, extraction).normalized_fields == values
     assert all(found.evidence.quote in parsed.text for found in extraction.fields.values() if found.evidence)
+
+
+@pytest.mark.parametrize(
+    ("field", "scanned", "value"),
+    [
+        ("amount", "T0TAL  RM 170. 00", "170.00"),
+        ("amount", "Total  13 15", "13.15"),
+        ("amount", "Totai  1.234.56", "1234.56"),
+        ("amount", "Total  1O.50", "10.50"),
+        ("issue_date", "Date 27:03/2025", "2025-03-27"),
+        ("issue_date", "Date 27032025", "2025-03-27"),
+    ],
+)
+def test_slips_of_ocr_are_undone(field, scanned, value):
+    parsed, routing, _ = read(scanned, "receipt")
+    for line in parsed.pages[0].lines:
+        line.confidence = 0.95
+    assert extract_fields(parsed, routing, []).fields[field].value == value
+
+
+def test_a_digit_that_ocr_doubted_sends_a_date_to_review():
+    parsed, routing, _ = read("Date 27/03/2025", "receipt")
+    (line,) = parsed.pages[0].lines
+    for line.confidence, line.digit_confidence, is_doubted in [(0.98, 1, False), (0.98, 0.6, True)]:
+        concerns = validate(parsed, routing, extract_fields(parsed, routing, [])).concerns
+        assert any(concern.field == "issue_date" for concern in concerns) == is_doubted

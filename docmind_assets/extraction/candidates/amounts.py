@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterator
 
 from docmind_assets.extraction.candidates.arithmetic import AmountMention, describe_sums, magnitude
-from docmind_assets.extraction.candidates.mentions import Mention, find_labels, has_amount_to_the_right, page_traits
+from docmind_assets.extraction.candidates.labels import role_of
+from docmind_assets.extraction.candidates.mentions import Mention, page_traits
 from docmind_assets.extraction.candidates.sheets import Cell, Sheet
+from docmind_assets.extraction.candidates.surroundings import find_labels, has_amount_to_the_right, left_label
 from docmind_assets.text.amounts import FoundAmount, find_amounts, format_amount
 
 # "Total 1200": a whole number is money only where it ends a line and has a label.
@@ -44,6 +46,8 @@ def _whole_number(sheet: Sheet, cell: Cell) -> list[FoundAmount]:
     match = None if cell.dates else _WHOLE_NUMBER_AT_END.search(cell.text[-16:])
     if not match or any(other.has_digit for other in sheet.beside(cell)[1]):
         return []
+    if not role_of(cell.concepts(), "money") and not left_label(sheet, cell, "money"):
+        return []
     last = find_amounts(cell.text, plain_numbers=True)[-1:]
     return [found for found in last if found.end == len(cell.text.rstrip("."))]
 
@@ -69,9 +73,9 @@ def _shape_traits(mention: AmountMention) -> Iterator[str]:
         yield "crowded_row"
     if mention.labels and mention.labels[0].place in ("above", "column") and any(_is_item(other) for other in left):
         yield "item_row"
-    if any("early_discount" in other.concepts() for other in (cell, *left)):
+    if any("early_discount" in other.concepts() for other in (cell, *left) if other.has_word):
         yield "with_discount"
 
 
 def _is_item(cell: Cell) -> bool:
-    return not cell.dates and not cell.amounts and sum(map(str.isalpha, cell.text)) > 4
+    return cell.has_word and not cell.dates and not cell.amounts

@@ -5,9 +5,10 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
-from docmind_assets.extraction.candidates.mentions import Label, Mention, find_labels, page_traits
+from docmind_assets.extraction.candidates.mentions import Label, Mention, page_traits
 from docmind_assets.extraction.candidates.sheets import Cell, Sheet
 from docmind_assets.extraction.candidates.slips import find_dates_run_together
+from docmind_assets.extraction.candidates.surroundings import find_labels
 from docmind_assets.model.values import DayOrder
 from docmind_assets.text.dates import FoundDate
 

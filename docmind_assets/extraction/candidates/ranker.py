@@ -89,7 +89,8 @@ def confidence_features(probability: float, winner: Mention[Found]) -> dict[str,
         "bias": 1.0,
         "log_odds": math.log(bounded / (1 - bounded)),
         "scanned_once": float(is_read_once),
-        "blur": min(1.0, 10 * (1 - winner.cell.line.confidence)) if is_read_once else 0.0,
+        # From 0 when OCR was sure of every digit to 3 when one was a guess.
+        "doubted_digit": math.log10(1 + 1000 * (1 - winner.cell.line.digit_confidence)) if is_read_once else 0.0,
     }
 
 

@@ -6,15 +6,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from docmind_assets.extraction.candidates.labels import concepts_of, role_of
-from docmind_assets.extraction.candidates.mentions import (
-    Label,
-    Mention,
-    has_amount_to_the_right,
-    label_above,
-    left_label,
-    page_traits,
-)
+from docmind_assets.extraction.candidates.mentions import Label, Mention, page_traits
 from docmind_assets.extraction.candidates.sheets import Cell, Sheet
+from docmind_assets.extraction.candidates.surroundings import has_amount_to_the_right, label_above, left_label
 
 _CODE = re.compile(r"(?<![^\W_])(?=[^\W\d]*+[\w./-]{0,24}?\d)[^\W_]++(?:[./_-]{1,2}[^\W_]++)*+")
 _GLUED_LABEL = re.compile(r"(?:[^\W\d]+[.-]*)?(?:N[or]|N[OR](?=\.)|[Nn]umber|[Nn]ummer)\.?(?=[A-Z]*\d)")
@@ -54,6 +48,8 @@ def find_reference_mentions(sheets: list[Sheet]) -> list[ReferenceMention]:
 
 
 def _in_cell(sheet: Sheet, cell: Cell) -> Iterator[ReferenceMention]:
+    if not cell.has_word and (cell.amounts or (len(cell.text) < 3 and _is_in_item_row(sheet, cell))):
+        return
     label_start = 0
     for code in _codes(sheet, cell):
         label = _find_label(sheet, cell, code, label_start)
@@ -64,6 +60,10 @@ def _in_cell(sheet: Sheet, cell: Cell) -> Iterator[ReferenceMention]:
             yield mention
         if not _is_dated(cell, *code):  # "Facture du 11/12/2025 N° 4711" is one label
             label_start = code.end
+
+
+def _is_in_item_row(sheet: Sheet, cell: Cell) -> bool:
+    return any(other.amounts for other in sheet.beside(cell)[1])
 
 
 def _codes(sheet: Sheet, cell: Cell) -> Iterator[Code]:

@@ -2,32 +2,54 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from operator import attrgetter
 
-from docmind_assets.extraction.candidates.labels import Concepts, concepts_of
+from docmind_assets.extraction.candidates.labels import Concepts, Kind, concepts_of
 from docmind_assets.extraction.candidates.slips import repair_figures
 from docmind_assets.model.pages import Line, Page
 from docmind_assets.model.values import Evidence
 from docmind_assets.text.amounts import FoundAmount, find_amounts
 from docmind_assets.text.dates import FoundDate, find_dates
 
+WORD = re.compile(r"[^\W\d_]{4}")
 _DIGIT = re.compile(r"\d")
-_SHORTEST_DATE = 6
+_ALPHANUMERIC = re.compile(r"[^\W_]")
 _SAME_ROW = 0.6  # of a line's height, between middles
+_LEVEL = 0.25
 _REACH = 3.6  # line heights within which a heading belongs to the value under it
 _MOST_NEIGHBOURS = 40
 
 
-@dataclass(slots=True, eq=False)
 class Cell:
-    line: Line
-    text: str
-    middle: float
-    height: float
-    has_digit: bool
-    dates: list[FoundDate] = field(default_factory=list)
-    amounts: list[FoundAmount] = field(default_factory=list)
-    index: int = 0  # among the page's cells, from the top
+    __slots__ = (
+        "amounts",
+        "dates",
+        "has_digit",
+        "has_word",
+        "height",
+        "index",
+        "left",
+        "line",
+        "middle",
+        "right",
+        "roles",
+        "text",
+    )
+
+    def __init__(self, line: Line) -> None:
+        self.line, self.text = line, line.text
+        self.left, top, self.right, bottom = line.box
+        self.middle, self.height = (top + bottom) / 2, max(bottom - top, 1e-6)
+        self.has_digit, self.has_word = bool(_DIGIT.search(line.text)), bool(WORD.search(line.text))
+        self.index = 0  # among the page's cells, from the top
+        self.roles: dict[Kind, str | None] = {}  # as a label of what stands to its right, once worked out
+        self.dates: list[FoundDate] = []
+        self.amounts: list[FoundAmount] = []
+        if self.has_digit:
+            text = repair_figures(line.text) if line.confidence < 1 else line.text
+            self.dates = find_dates(text)
+            self.amounts = find_amounts(_without(self.dates, text))
 
     def concepts(self, start: int = 0, end: int | None = None) -> Concepts:
         return concepts_of(self.text[start:end], self.line.confidence < 1)
@@ -36,16 +58,21 @@ class Cell:
 class Sheet:
     def __init__(self, page: Page) -> None:
         self.page = page
-        self.cells = sorted(map(_read_cell, page.lines), key=lambda cell: cell.middle)
+        self.cells = sorted(map(Cell, page.lines), key=attrgetter("middle"))
         self._middles = [cell.middle for cell in self.cells]
+        self._headings: dict[Cell, Cell | None] = {}
         self._rows: dict[Cell, tuple[list[Cell], list[Cell]]] = {}
         for index, cell in enumerate(self.cells):
             cell.index = index
+        for row in self._straight_rows():
+            row.sort(key=attrgetter("left"))
+            for place, cell in enumerate(row):
+                self._rows[cell] = (row[:place][::-1], row[place + 1 :])
 
     def beside(self, cell: Cell) -> tuple[list[Cell], list[Cell]]:
         """The cells to the left and to the right on the same row, nearest first."""
         if cell not in self._rows:
-            row = sorted(self._row_of(cell), key=lambda other: other.line.box[0])
+            row = sorted(self._crooked_row(cell), key=attrgetter("left"))
             place = row.index(cell)
             self._rows[cell] = (row[:place][::-1], row[place + 1 :])
         return self._rows[cell]
@@ -57,11 +84,34 @@ class Sheet:
     def below(self, cell: Cell, left: float, right: float) -> Cell | None:
         return _first_in_column(self.cells[cell.index + 1 : cell.index + _MOST_NEIGHBOURS], cell, left, right)
 
+    def column_heading(self, cell: Cell | None, left: float, right: float) -> Cell | None:
+        """The first cell from this one upwards that is not just a figure."""
+        climbed = []
+        while cell and cell.amounts and not cell.has_word:
+            if cell in self._headings:
+                cell = self._headings[cell]
+                break
+            climbed += [cell] if len(cell.amounts) == 1 else []
+            cell = self.above(cell, left, right)
+        self._headings.update(dict.fromkeys(climbed, cell))
+        return cell
+
     def evidence(self, cell: Cell, start: int, end: int) -> Evidence:
         return Evidence(page=self.page.number, box=cell.line.box_of(start, end), quote=cell.text)
 
-    def _row_of(self, cell: Cell) -> list[Cell]:
-        """Where two cells of one column are both level with this one, as on a crooked scan, the closer counts."""
+    def _straight_rows(self) -> Iterator[list[Cell]]:
+        """Cells that are level with each other and clear of all others, as nearly all on a digital page are."""
+        row: list[Cell] = []
+        for cell in (*self.cells, None):
+            if row and (cell is None or cell.middle - row[-1].middle > _SAME_ROW * max(cell.height, row[-1].height)):
+                if row[-1].middle - row[0].middle < _LEVEL * row[0].height and len(row) < _MOST_NEIGHBOURS:
+                    yield row
+                row = []
+            if cell:
+                row.append(cell)
+
+    def _crooked_row(self, cell: Cell) -> list[Cell]:
+        """Where two cells of one column are both about level with this one, the closer counts."""
         reach = cell.height * 1.2
         first = max(bisect_left(self._middles, cell.middle - reach), cell.index - _MOST_NEIGHBOURS)
         last = min(bisect_right(self._middles, cell.middle + reach), cell.index + _MOST_NEIGHBOURS)
@@ -74,29 +124,23 @@ class Sheet:
 
 
 def share_a_column(one: Cell, other: Cell) -> bool:
-    overlap = min(one.line.box[2], other.line.box[2]) - max(one.line.box[0], other.line.box[0])
-    return overlap > one.height
+    return min(one.right, other.right) - max(one.left, other.left) > one.height
 
 
 def _first_in_column(others: list[Cell], cell: Cell, left: float, right: float) -> Cell | None:
+    reach = _REACH * cell.height
     for other in others:
         distance = abs(cell.middle - other.middle)
-        if distance > _REACH * cell.height:
+        if distance > reach:
             break
-        box = other.line.box
-        if distance > cell.height / 2 and box[0] < right and box[2] > left and any(map(str.isalnum, other.text)):
+        if (
+            other.left < right
+            and other.right > left
+            and distance > cell.height / 2
+            and _ALPHANUMERIC.search(other.text)
+        ):
             return other
     return None
-
-
-def _read_cell(line: Line) -> Cell:
-    _, top, _, bottom = line.box
-    cell = Cell(line, line.text, (top + bottom) / 2, max(bottom - top, 1e-6), bool(_DIGIT.search(line.text)))
-    if cell.has_digit:
-        text = repair_figures(cell.text) if line.confidence < 1 else cell.text
-        cell.dates = find_dates(text) if len(text) >= _SHORTEST_DATE else []
-        cell.amounts = find_amounts(_without(cell.dates, text))
-    return cell
 
 
 def _without(dates: list[FoundDate], text: str) -> str:

@@ -6,9 +6,9 @@ from datetime import date, timedelta
 from typing import NamedTuple
 
 from docmind_assets.extraction.candidates.labels import Concepts
-from docmind_assets.extraction.candidates.mentions import find_labels
 from docmind_assets.extraction.candidates.reading import Reading
 from docmind_assets.extraction.candidates.sheets import Cell, Sheet
+from docmind_assets.extraction.candidates.surroundings import find_labels
 from docmind_assets.model.values import Evidence, FieldValue
 from docmind_assets.text.dates import find_days_ahead
 from docmind_assets.text.periods import find_periods
@@ -69,8 +69,6 @@ def _from_terms(reading: Reading, issued: FieldValue) -> FieldValue | None:
 
 def _terms(sheet: Sheet) -> Iterator[_Term]:
     for cell in sheet.cells:
-        if not cell.has_digit and cell.concepts().isdisjoint(_OF_PAYMENT):
-            continue
         for start, end, days in _spans_of_days(cell):
             concepts = _clause_concepts(sheet, cell, start, end)
             if days <= _LONGEST_TERM and concepts & _OF_PAYMENT and not concepts & _OF_SOMETHING_ELSE:
@@ -80,7 +78,7 @@ def _terms(sheet: Sheet) -> Iterator[_Term]:
 
 def _spans_of_days(cell: Cell) -> Iterator[tuple[int, int, int]]:
     lowered = cell.text.lower()
-    if len(lowered) != len(cell.text) or not cell.concepts() & {"net", "days"}:
+    if cell.text.isalpha() or len(lowered) != len(cell.text) or not cell.concepts() & {"net", "days"}:
         return
     for match in _NET_DAYS.finditer(lowered):
         if int(match[1]) in _USUAL_NET_DAYS:

@@ -23,7 +23,7 @@ def cited_invoices(reading: Reading) -> list[str]:
 
 
 def _says_paid(sheet: Sheet, cell: Cell) -> bool:
-    concepts = cell.concepts()
+    concepts = cell.concepts() if cell.has_word else frozenset()
     if "settled" in concepts:
         return not concepts & {"unless", "until", "ignore"}
     is_stamp = "stamp" in concepts and cell.text.isalpha()
