@@ -89,6 +89,9 @@ def ask(archive, question, **options):
         ("Ausgaben in den letzten 30 Tagen", "4.40"),
         ("Was habe ich vor vier Monaten ausgegeben?", "45.00"),
         ("Was habe ich bei der Bäckerei Mai ausgegeben?", "4.40"),
+        ("How much did I get through last month?", "4.40"),
+        ("What did my receipts add up to last month?", "4.40"),
+        ("How much is my current electricity bill?", "90.00"),
         ("Stromkosten 2026", "90.00"),
         ("What did gas cost me last year?", "45.00"),
         ("Total of my utility bills", "135.00"),
@@ -119,6 +122,7 @@ def test_currencies_stay_apart_with_their_own_decimals(archive):
         ("Wie viele Rechnungen von Norvik Joinery gibt es 2026, inklusive Gutschriften?", 3),
         ("Anzahl Mahnungen", 1),
         ("How many invoices went out in 2026?", 1),
+        ("Wie viele Rechnungen habe ich selbst geschrieben?", 1),
         ("Which Norvik Joinery invoices have no payment yet in 2026?", 1),
         ("How many contracts do I have?", 1),
         ("How much did I spend in 2019?", 0),
@@ -142,6 +146,7 @@ def test_counts(archive, question, count):
         ("When does the Dock House agreement end?", "2027-12-31"),
         ("Bis wann muss ich bei Dock House kündigen?", "2027-09-30"),
         ("What is the last day to cancel my desk so that it does not renew in 2028?", "2027-09-30"),
+        ("What's the latest I can tell Dock House I'm leaving?", "2027-09-30"),
         ("By when do I have to pay invoice NV-1002?", "2026-05-24"),
         ("Is NV-1001 paid?", "paid on 2026-03-20"),
         ("Is any bill missing?", "No gap"),
@@ -186,6 +191,11 @@ def test_a_notice_date_cites_its_clause(archive):
         ("What did I spend on 31 February 2026?", "February"),
         ("Total for Kumo in March and Norvik Travel in May", "more than one way"),
         ("How much did I spend with Pell Books?", "other way"),
+        ("What did I spend through March 2026?", "more than one way"),
+        ("Wie hoch waren 2026 meine laufenden Kosten?", "laufenden"),
+        ("How much did I spend for the company in 2026?", "company"),
+        ("How much did my Kumo bills go up in 2026?", "go up"),
+        ("How much did Kumo spend in 2026?", "Kumo spend"),
         ("Total billed in 2026?", "that you sent"),
         ("What did I spend on water in 2026?", "water"),
     ],
@@ -207,6 +217,9 @@ def test_what_is_not_understood_is_named_and_gives_no_total(archive, question, n
         "How much do I pay Dock House per month?",
         "Since when is my policy valid?",
         "What is my customer number at Stadtwerke Holm?",
+        "How much can I spend in 2026?",
+        "How much electricity in 2026?",
+        "What is the VAT number of Kumo?",
         "When does my car lease end?",
         "Are we guaranteed the lowest price they give any customer?",
     ],
@@ -214,6 +227,15 @@ def test_what_is_not_understood_is_named_and_gives_no_total(archive, question, n
 def test_questions_about_the_text_are_passed_on(archive, question):
     assert ask(archive, question) is None
     assert ask(archive, question, among=[id_of("desk")]) is None
+
+
+def test_a_gap_is_found_in_the_month_that_has_no_bill(books):
+    for month in (1, 2, 3, 5):
+        books.bill(
+            f"m{month}", "Volt plc", f"2026-0{month}-01", "40.00", document_type="utility_bill", text="Electricity"
+        )
+    assert "Volt plc for 2026-04" in ask(books.archive, "Is the electricity bill for April 2026 missing?").text
+    assert "No gap" in ask(books.archive, "Fehlt die Stromrechnung für März 2026?").text
 
 
 def test_the_judge_catches_a_wrong_total(archive):

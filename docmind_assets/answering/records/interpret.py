@@ -6,6 +6,8 @@ from datetime import date
 from itertools import pairwise
 
 from docmind_assets.answering.records import intent, subjects
+from docmind_assets.answering.records.direction import check_is_a_fact, read_direction, read_paid_state
+from docmind_assets.answering.records.kinds import read_kinds
 from docmind_assets.answering.records.modifiers import Modifiers, read_modifiers
 from docmind_assets.answering.records.query import PICKS, NotAboutRecords, NotUnderstood, Operation, RecordQuery
 from docmind_assets.answering.records.sentence import Sentence
@@ -13,19 +15,9 @@ from docmind_assets.answering.records.terms import Term
 from docmind_assets.answering.records.vocabulary import topic_of
 from docmind_assets.archive.archive import Archive
 from docmind_assets.archive.catalog import Catalog, ids_with_reference
-from docmind_assets.archive.selection import BILL_TYPES, BOOKED_TYPES, DateField, DateRange, Selection
+from docmind_assets.archive.selection import BOOKED_TYPES, DateField, DateRange, Selection
+from docmind_assets.archive.sums import Grouping
 
-AGREEMENTS = ("contract", "insurance_document")
-_TYPES: dict[str, tuple[str, ...]] = {
-    "bill": BILL_TYPES,
-    "purchase": BOOKED_TYPES,
-    "credit_note": BOOKED_TYPES,
-    "reminder": BILL_TYPES,
-    "quote": ("generic_letter",),
-    "contract": AGREEMENTS,
-}
-_SUBTYPES = ("credit_note", "reminder", "quote")
-_WITHOUT_SUMS = {"contract", "bank_statement", "generic_letter"}
 _OVER_ALL = ("sum", "count", "average")
 _SHORTEST_REFERENCE = 3
 
@@ -40,13 +32,13 @@ class Interpreter:
         ids = self._cited_ids(among)
         field, limit, by = intent.read_field(sentence), intent.read_limit(sentence), intent.read_grouping(sentence)
         operation = intent.read_operation(sentence, field, by)
-        selection = self._of_kind(Selection(ids=ids), operation, field, modifiers)
+        selection = read_kinds(sentence, Selection(ids=ids), operation, field, modifiers.excluded)
         selection = self._with_names(selection, modifiers)
         about = self._subjects(selection, operation)
-        selection = self._with_side(selection, intent.read_direction(sentence))
+        selection = self._with_side(selection, read_direction(sentence))
         selection = self._with_conditions(selection, modifiers, field)
         selection = self._with_dates(selection, operation, field)
-        self._check_nothing_is_left(about)
+        self._check_nothing_is_left(about, by)
         if by is None and operation == "sum" and len(selection.correspondents or ()) > 1:
             by = "correspondent"
         if by in ("month", "quarter") and selection.types == ("insurance_document",):
@@ -55,9 +47,11 @@ class Interpreter:
         if counts_credits is None:
             is_netted = operation == "sum" or (by is not None and operation in PICKS)
             counts_credits = is_netted or bool(selection.subtype) or selection.types is None or ids is not None
+        # A missing bill has no document in its period by which its series could be found.
+        narrowed = self._narrowed(replace(selection, periods=()) if operation == "gaps" else selection, about, field)
         return RecordQuery(
             operation,
-            replace(self._narrowed(selection, about, field), counts_credits=counts_credits),
+            replace(narrowed, periods=selection.periods, counts_credits=counts_credits),
             modifiers.measure,
             by,
             limit,
@@ -68,11 +62,12 @@ class Interpreter:
             mentions_paying=sentence.said("verb:pay", "verb:paid", "verb:receive"),
         )
 
-    def _check_nothing_is_left(self, about: Sequence[Term]) -> None:
+    def _check_nothing_is_left(self, about: Sequence[Term], by: Grouping | None) -> None:
         sentence = self.sentence
-        sentence.take("verb", "most")
-        if sentence.said("name", "code", "type", "subject"):  # "them" and "the shop" then have something to refer to
-            sentence.take("refers", "vague")
+        check_is_a_fact(sentence)
+        sentence.take("verb", "most", *(["price"] if sentence.said("type", "code") else []))
+        if by == "correspondent" or sentence.said("name", "code", "type", "subject"):
+            sentence.take("refers", "vague")  # "them" and "the shop" have something to refer to
         if unaccounted := sentence.unaccounted:
             raise NotUnderstood("not_understood", [term for term in sentence.terms if term in (*unaccounted, *about)])
 
@@ -92,34 +87,6 @@ class Interpreter:
             return tuple(one for one in among if one in found or not found)
         return tuple(sorted(found)) or None
 
-    def _of_kind(
-        self, selection: Selection, operation: Operation, field: str | None, modifiers: Modifiers
-    ) -> Selection:
-        terms = self.sentence.take("type")
-        named = {str(term.value) for term in terms}
-        if len(named) > 1:  # "policy" says more than "contract", and "utility bill" more than "invoice"
-            named -= {"any", *(["contract"] if "insurance_document" in named else [])}
-            if not self.sentence.has_run("type", "and|comma", "type"):
-                named -= {"bill", "purchase"} if named - {"bill", "purchase"} else {"purchase"}
-        subtypes = named.intersection(_SUBTYPES)
-        if subtypes and (len(named) > 1 or self.sentence.said("verb:spend", "verb:cost", "verb:pay", "verb:owe")):
-            raise NotUnderstood("unclear", terms)
-        types = {one for name in named - {"any"} for one in _TYPES.get(name, (name,))}
-        needs_amounts = operation in ("sum", "average", "largest", "smallest")
-        if not types and field in ("expiry_date", "notice_deadline"):
-            types = set(AGREEMENTS)
-        elif not types and (needs_amounts or (not named and field != "reference_number" and selection.ids is None)):
-            is_billed = operation != "sum" and self.sentence.said("verb:bill") and not self.sentence.said("verb:spend")
-            types = set(BILL_TYPES if is_billed else BOOKED_TYPES)
-        elif named == {"contract"} and field is None:
-            types = {"contract"}
-        if needs_amounts and types & _WITHOUT_SUMS:
-            raise NotAboutRecords
-        for term in modifiers.excluded:
-            if term.kind == "type":
-                types = (types or self.catalog.types_of(None)) - {"invoice" if term.value == "bill" else term.value}
-        return replace(selection, types=tuple(sorted(types)) or None, subtype=min(subtypes, default=None))
-
     def _with_names(self, selection: Selection, modifiers: Modifiers) -> Selection:
         positions = self.sentence.find("name")
         terms = self.sentence.use(*positions)
@@ -127,7 +94,7 @@ class Interpreter:
         for (at, one), (following, other) in pairwise(zip(positions, terms, strict=True)):
             between = self.sentence.terms[at + 1 : following]
             is_listed = any(term.means("and", "comma") for term in between)
-            is_plain = all(term.means("and", "comma", "from", "to", "with") for term in between)
+            is_plain = all(term.means("and", "comma", "from", "to", "towards", "with") for term in between)
             if not (is_listed and is_plain) and not set(one.value) <= set(other.value):
                 raise NotUnderstood("unclear", self.sentence.terms[at : following + 1])
         names = tuple(dict.fromkeys(self._the_name(term, selection) for term in terms)) or None
@@ -156,7 +123,7 @@ class Interpreter:
             if selection.ids is None:
                 raise NotUnderstood("which_side", [])
         elif is_outgoing is None and selection.ids is None:
-            is_addressed = self.sentence.has_run("type:bill", "to", "name") and True in sides
+            is_addressed = self.sentence.has_run("type:bill", "to|towards", "name") and True in sides
             is_outgoing = bool(names) and (sides == {True} or is_addressed)
         if names and is_outgoing is not None:
             for name in names:
@@ -166,7 +133,7 @@ class Interpreter:
 
     def _with_conditions(self, selection: Selection, modifiers: Modifiers, field: str | None) -> Selection:
         sentence = self.sentence
-        paid = intent.read_paid_state(sentence, field)
+        paid = read_paid_state(sentence, field)
         currencies = {
             next((code for code in term.value if code in self.catalog.currencies), term.value[0])
             for term in sentence.terms

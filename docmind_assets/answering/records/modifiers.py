@@ -12,7 +12,7 @@ _LEAST_STEP = Decimal("0.01")
 _CREDIT, _TAX = "type:credit_note", "measure:tax"
 _NEVER_COUNTED = ("repeat", "type:reminder", "type:quote")
 _EXCLUDABLE = ("name", "type", "tag", "own_tag", "repeat", _TAX)
-_SKIPPED = ("person:my", "from", "to", "earlier", "already", "vague")
+_SKIPPED = ("person:my", "from", "to", "towards", "earlier", "already", "vague")
 
 
 @dataclass

@@ -123,6 +123,8 @@ class _Reader:
                 raise NotUnderstood("unclear", self.terms[self.start : self.at])
             first = ranges[0].last if edge and edge[0].value == "end" else ranges[0].first
             return (DateRange(first, ranges[1].last),)
+        if opener == "to":  # "through March" may mean during it, or up to it
+            raise NotUnderstood("unclear", self.terms[self.start : self.at])
         if self._take("onwards"):
             opener = "since"
         if opener in ("", "from", "over"):

@@ -7,7 +7,7 @@ from docmind_assets.answering.records.terms import Term
 # These say nothing on their own; they only colour the terms around them.
 _HARMLESS = (
     *("person", "what", "earlier", "modal", "already", "still", "last_day", "comma", "dash", "and"),
-    *("from", "to", "by", "with", "outward", "step:0"),
+    *("from", "to", "towards", "by", "with", "outward"),
 )
 
 
@@ -48,7 +48,13 @@ class Sentence:
     @property
     def unaccounted(self) -> list[Term]:
         unused = ((at, term) for at, term in enumerate(self.terms) if at not in self._used)
-        return [term for at, term in unused if not term.means(*_HARMLESS) and not self._is_particle(at)]
+        return [term for at, term in unused if not self._is_harmless(at)]
+
+    def _is_harmless(self, at: int) -> bool:
+        term, following = self.terms[at], self.terms[at + 1 : at + 2]
+        if term.means("step:0"):  # "current costs" are only some of the costs
+            return not (following and following[0].means("verb:cost", "verb:spend"))
+        return term.means(*_HARMLESS) or self._is_particle(at)
 
     def _is_particle(self, at: int) -> bool:
         """A preposition with no object, as in "läuft ... ab" or "über welchen Betrag"."""

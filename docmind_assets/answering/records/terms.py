@@ -35,16 +35,8 @@ _CODES = {
 }
 # The terms that a compound may end and start with.
 _HEADS = (
-    "type",
-    "verb:cost",
-    "verb:spend",
-    "verb:earn",
-    "ask:total",
-    "ask:average",
-    "ask:count",
-    "ask:when",
-    "field:reference_number",
-    "unit:correspondent",
+    *("type", "verb:cost", "verb:spend", "verb:earn", "field:reference_number", "unit:correspondent"),
+    *("ask:total", "ask:average", "ask:count", "ask:when"),
 )
 _STARTS = ("type", "verb", "subject", "tag", "ask", "measure", "field", "filler", "per", "month")
 _BEFORE_A_MONTH = frozenset(("in", "of", "for", "from", "to", "and", "since", "until", "last", "between", "through"))
