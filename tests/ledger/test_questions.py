@@ -235,7 +235,7 @@ def test_a_gap_is_found_in_the_month_that_has_no_bill(books):
             f"m{month}", "Volt plc", f"2026-0{month}-01", "40.00", document_type="utility_bill", text="Electricity"
         )
     assert "Volt plc for 2026-04" in ask(books.archive, "Is the electricity bill for April 2026 missing?").text
-    assert "No gap" in ask(books.archive, "Fehlt die Stromrechnung für März 2026?").text
+    assert "Keine Lücke" in ask(books.archive, "Fehlt die Stromrechnung für März 2026?").text
 
 
 def test_the_judge_catches_a_wrong_total(archive):

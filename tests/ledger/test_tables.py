@@ -65,6 +65,13 @@ def test_a_till_receipt_is_read_without_its_change():
     assert found.tax_lines[0].net_amount == 4
 
 
+def test_a_name_may_stand_under_its_price_and_rounding_is_an_item():
+    text = (
+        "Item   Qty   Price   Amount\n4711   2   1.49   2.98\nRye rolls\nDiscount   0.00\nRounding   0.02\nTotal   3.00"
+    )
+    assert [item.description for item in tables(text, "receipt", amount="3.00").line_items] == ["Rye rolls", "Rounding"]
+
+
 @pytest.mark.parametrize(("net", "count"), [("100.00", 1), ("90.00", 0)])
 def test_embedded_items_must_add_up_too(net, count):
     parsed = parsed_text("Invoice")

@@ -14,7 +14,7 @@ PERCENTAGE = re.compile(r"(?<![\d.,])(\d\d?(?:[.,]\d{1,3})?) ?%")
 _ROUNDING = Decimal("0.011")
 _MOST_NUMBERS = 6  # at a row's end, among which its quantity and price are sought
 # A tax code or rate may follow a row's amount; the rest of a sentence may not.
-_AFTER_THE_AMOUNT = re.compile(r"[\s*]*(?:[A-Z]{1,3}\d?|\d|[\d.,]+ ?%)?[\s*]*")
+_AFTER_THE_AMOUNT = re.compile(r"[\s*]*(?:[A-Z]{1,3}\d?|[a-z]|\d|[\d.,]+ ?%)?[\s*]*")
 _LOOSE_SIGNS = re.compile(r"(?<!\S)[x×@à*](?!\S)")
 
 
@@ -26,7 +26,10 @@ def find_line_items(rows: Sequence[Row], targets: Collection[Decimal], rates: Co
     """`targets` are without sign; the items come with the signs that make them add up to one."""
     priced = [at for at, row in enumerate(rows) if row.amounts and _ends_with_its_amount(row)]
     run, sign = _longest_run(rows, priced, targets)
-    return [_read_item(rows, at, sign, rates) for at in run]
+    # A till prints a long name on a line of its own: above its price, or below it when a header is above the first.
+    is_under_a_header = bool(run) and len(phrases("heading").intersection(rows[run[0] - 1].words)) > 1
+    step = 1 if is_under_a_header else -1
+    return [_read_item(rows[at], rows[at + step], sign, rates) for at in run if rows[at].amounts[-1].value]
 
 
 def _ends_with_its_amount(row: Row) -> bool:
@@ -51,7 +54,10 @@ def _longest_run(rows: Sequence[Row], priced: list[int], targets: Collection[Dec
                     if start is not None and len(items) - start > best[1] - best[0]:
                         best = (start, len(items), sign)
         starts.setdefault(running, len(items))
-    return items[best[0] : best[1]], best[2]
+    start, end, sign = best
+    # One row that ends a longer list and equals the total is a sum with a misread label.
+    is_a_sum_after_all = end - start == 1 and start > 0 and items[start] - items[start - 1] <= 2
+    return [] if is_a_sum_after_all else items[start:end], sign
 
 
 def _is_a_sum(row: Row) -> bool:
@@ -76,12 +82,11 @@ def _quantity_and_price(row: Row) -> tuple[FoundAmount, FoundAmount] | None:
     return max(pairs, key=lambda pair: (pair[1].decimals >= 2, pair[1].start, pair[0].start), default=None)
 
 
-def _read_item(rows: Sequence[Row], at: int, sign: int, rates: Collection[Decimal]) -> LineItem:
-    row = rows[at]
+def _read_item(row: Row, neighbour: Row, sign: int, rates: Collection[Decimal]) -> LineItem:
     factors = _quantity_and_price(row)
     own_rates = [rate for rate in rates_in(row.text) if rate in rates] or list(rates)
     return LineItem(
-        description=_description(row, [*(factors or ()), *row.amounts]) or _description_nearby(rows, at),
+        description=_description(row, [*(factors or ()), *row.amounts]) or _description_nearby(row, neighbour),
         quantity=abs(factors[0].value) if factors else None,
         unit_price=abs(factors[1].value) if factors else None,
         amount=sign * row.amounts[-1].value,
@@ -98,11 +103,7 @@ def _description(row: Row, numbers: list[FoundAmount]) -> str:
     return " ".join(cells) if any(len(cell) > 4 for cell in cells) or len(row.lines) <= 2 else ""
 
 
-def _description_nearby(rows: Sequence[Row], at: int) -> str:
-    """A till prints a long name on the line above its price."""
-    above = rows[at - 1]
-    return above.text if at and not above.amounts and has_words(above.text) else _plain_cells(rows[at])
-
-
-def _plain_cells(row: Row) -> str:
+def _description_nearby(row: Row, neighbour: Row) -> str:
+    if not neighbour.amounts and has_words(neighbour.text):
+        return neighbour.text
     return " ".join(line.text for line in row.lines if has_words(line.text))
