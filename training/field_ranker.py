@@ -116,4 +116,6 @@ def fit_calibration(outcomes: list[tuple[dict[str, float], bool]]) -> dict[str, 
         loss = np.logaddexp(0, np.where(is_right, -scores, scores)).sum() + pulls @ (weights - prior) ** 2 / 2
         return loss, (expit(scores) - is_right) @ inputs + pulls * (weights - prior)
 
-    return dict(zip(CALIBRATION_PRIOR, minimize(cost, prior, jac=True).x.round(2).tolist(), strict=True))
+    # The labels and priors were written with these documents in view, so they may only argue for less confidence.
+    bounds = [(None, 1 if name == "log_odds" else 0) for name in CALIBRATION_PRIOR]
+    return dict(zip(CALIBRATION_PRIOR, minimize(cost, prior, jac=True, bounds=bounds).x.round(2).tolist(), strict=True))

@@ -14,13 +14,13 @@ from docmind_assets.model.registry import FIELD_KINDS, REGISTRY
 from docmind_assets.model.results import DuplicateSignals, Extraction, Routing, Validation
 from docmind_assets.model.values import Concern, FieldValue
 
-REVIEW_BELOW = 0.85  # the confidence of a date, amount or currency that can be booked unseen
+REVIEW_BELOW = 0.9  # the confidence of a date, amount or currency that can be booked unseen
 _NAME_REVIEW_BELOW = 0.4
 _TYPE_REVIEW_BELOW = 0.6
 _BOOKED_FIELDS = ("issue_date", "due_date", "amount", "currency")
 _ROUNDING = Decimal("0.05")  # the smallest coin in several countries
 _LONGEST_PAYMENT_TERM = 400
-_YEARS_AHEAD = 1
+_EARLIEST_BILL, _YEARS_AHEAD = 1980, 1
 _PLAIN_DECIMAL = re.compile(r"-?\d+\.\d{2,}")
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 
@@ -117,8 +117,9 @@ def _date_concerns(fields: Fields) -> Iterator[Concern]:
     if found is None or found.by_day_order:
         return
     issued = date.fromisoformat(found.value)
-    if issued.year > date.today().year + _YEARS_AHEAD and found.provenance != "manual":
-        message = f"The issue date {issued} lies far in the future."
+    is_too_old = issued.year < _EARLIEST_BILL and "amount" in fields
+    if (is_too_old or issued.year > date.today().year + _YEARS_AHEAD) and found.provenance != "manual":
+        message = f"The issue date {issued} lies far in the {'past' if is_too_old else 'future'}."
         yield Concern(code="implausible_date", message=message, field="issue_date", evidence=found.evidence)
     for field in ("due_date", "expiry_date"):
         later = fields.get(field)

@@ -19,7 +19,7 @@ _START = r"(?=\d)(?<!\d)(?<!\d[.,/])"
 # A till prints the time right after the year, and OCR may lose the space between them.
 _END = r"(?:(?!\d|[.,/:]\d{1,2}(?![\d./-])|%)|(?=\d\d?:\d\d))"
 _LONG_YEAR = r"(?:1[89]|2[01])\d\d"
-_YEAR = rf"(?P<year>{_LONG_YEAR}|['’]?\d\d){_END}"
+_YEAR = rf"(?P<year>{_LONG_YEAR}(?!:\d\d)|['’]?\d\d){_END}"
 _DAY = r"(?P<day>\d\d?)(?: ?(?:st|nd|rd|th|er|ste|de|[º°])(?![a-z]))?"
 _MONTH_WORD = r"(?P<month>[^\W\d_]{3,10}+)"
 _GAP = r"[\s.,/-]{0,3}"

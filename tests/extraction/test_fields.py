@@ -155,6 +155,8 @@ def test_any_jumble_gives_canonical_values_with_quotes_from_the_page(pieces, doc
         ("amount", "Totai  1.234.56", "1234.56"),
         ("amount", "Total  1O.50", "10.50"),
         ("issue_date", "Date 27:03/2025", "2025-03-27"),
+        ("issue_date", "27/dun/2025", "2025-06-27"),
+        ("issue_date", "#0934-000127/03/202513:30", "2025-03-27"),
         ("issue_date", "Date 27032025", "2025-03-27"),
     ],
 )

@@ -49,6 +49,10 @@ def test_not_dates(text):
     assert values(text) == []
 
 
+def test_a_short_year_and_a_time_run_together():
+    assert values("20/06/1800:05") == ["2018-06-20"]
+
+
 def test_both_readings_unless_the_spelling_proves_one():
     ambiguous, american, european, dotted = find_dates("4/9/2025, 12/25/2025, 25/12/2025, 4.9.2025")
     assert (ambiguous.read("dmy"), ambiguous.read("mdy"), ambiguous.proves) == (

@@ -17,7 +17,7 @@ _OF_MONEY = frozenset(
     {"currency", "total", "grand", "amount", "subtotal", "balance", "due", "pay", "unit_price", "net", "cash", "tax"}
 )
 _CURRENCY_BY_LANGUAGE = {"de": "EUR", "fr": "EUR", "nl": "EUR", "it": "EUR"}
-_PRINTED, _BY_COUNTRY, _USUAL_MEANING, _UNPRINTED, _BY_LANGUAGE, _DOUBTFUL = 0.995, 0.98, 0.95, 0.94, 0.88, 0.6
+_PRINTED, _BY_COUNTRY, _USUAL_MEANING, _UNPRINTED, _BY_LANGUAGE, _DOUBTFUL = 0.995, 0.98, 0.95, 0.94, 0.9, 0.6
 
 
 class _Mark(NamedTuple):

@@ -2,7 +2,9 @@
 
 import re
 
-from docmind_assets.text.dates import FoundDate, find_dates
+from rapidfuzz.distance import Levenshtein
+
+from docmind_assets.text.dates import MONTHS, FoundDate, find_dates
 
 _DIGITS_FOR_LETTERS = str.maketrans("OoIl", "0011")
 _REPAIRS = [
@@ -18,18 +20,27 @@ _REPAIRS = [
 _LETTER_AMONG_DIGITS = re.compile(
     r"(?<=[\d.,/])[OoIl](?=[\d.,/]\d|\d)|(?<=\d[.,]\d)[Oo]|(?<![^\W_])[OIl](?=\d[./]\d\d)"
 )
-_RUN_TOGETHER = re.compile(r"(?<![\w-])(?:(\d\d)/?(\d\d)/?(20[0-4]\d)|(20[0-4]\d)(\d\d)(\d\d))(?![\w-])")
+_MONTH_WORD = re.compile(r"(?:(?<=\d)|(?<=\d[/-]))[A-Za-z]{3,4}(?=[/-]20\d\d)")
+_RUN_TOGETHER = re.compile(
+    r"(?<![\w-])(?:(\d\d)/?(\d\d)/?(20[0-4]\d)|(20[0-4]\d)(\d\d)(\d\d))(?![\w-])|(\d\d)/(\d\d)/(20[0-4]\d)"
+)
 
 
 def repair_figures(text: str) -> str:
     text = _LETTER_AMONG_DIGITS.sub(lambda letter: letter[0].translate(_DIGITS_FOR_LETTERS), text)
     for pattern, repaired in _REPAIRS:
         text = pattern.sub(repaired, text)
-    return text
+    return _MONTH_WORD.sub(lambda word: _nearest_month(word[0]), text)
+
+
+def _nearest_month(word: str) -> str:
+    """Only where a single month is one letter off: "dun" is June, but "Jum" could be July too."""
+    near = {MONTHS[name]: name for name in MONTHS if len(name) == 3 and Levenshtein.distance(name, word.lower()) == 1}
+    return near.popitem()[1].rjust(len(word)) if len(near) == 1 and word.lower() not in MONTHS else word
 
 
 def find_dates_run_together(text: str) -> list[FoundDate]:
-    """Such as 27032025 and 20250327. Any number may look like this, so they are a last resort."""
+    """Such as 27032025, 20250327, or a date joined to the number before it. A last resort."""
     return [
         found._replace(start=match.start(), end=match.end(), proves=None)
         for match in _RUN_TOGETHER.finditer(text)

@@ -174,10 +174,12 @@ def _inline_label(cell: Cell, before: str, after: str, kind: Kind) -> Label | No
 
 def _label_after(sheet: Sheet, cell: Cell, span: Span, kind: Kind) -> Label | None:
     """A caption to the right of a value that stands alone, or under it."""
+    right = sheet.beside(cell)[1]
     if span.end - span.start < len(cell.text) - 2:
         return None
-    right = sheet.beside(cell)[1]
     below = sheet.below(cell, cell.left, cell.right)
+    if below and any(_values(other, kind) for other in sheet.beside(below)[1][:1]):  # it labels that value
+        below = None
     captions: list[tuple[Cell | None, Place]] = [(right[0] if len(right) == 1 else None, "after"), (below, "below")]
     for caption, place in captions:
         if caption and not caption.has_digit and (role := role_of(caption.concepts(), kind)):
