@@ -15,6 +15,7 @@ from docmind_assets.model.results import DuplicateSignals, Extraction, Routing, 
 from docmind_assets.model.values import Concern, FieldValue
 
 REVIEW_BELOW = 0.9  # the confidence of a date, amount or currency that can be booked unseen
+_CONTRACT_REVIEW_BELOW = 0.85  # nothing is booked on a contract's date
 _NAME_REVIEW_BELOW = 0.4
 _TYPE_REVIEW_BELOW = 0.6
 _BOOKED_FIELDS = ("issue_date", "due_date", "amount", "currency")
@@ -90,7 +91,8 @@ def _type_concerns(routing: Routing) -> Iterator[Concern]:
 
 
 def _doubts(routing: Routing, fields: Fields) -> Iterator[Concern]:
-    thresholds = dict.fromkeys(_BOOKED_FIELDS, REVIEW_BELOW)
+    is_contract = routing.document_type == "contract"
+    thresholds = dict.fromkeys(_BOOKED_FIELDS, _CONTRACT_REVIEW_BELOW if is_contract else REVIEW_BELOW)
     if "correspondent_name" in REGISTRY[routing.document_type].required_fields:
         thresholds["correspondent_name"] = _NAME_REVIEW_BELOW
     for field, found in fields.items():

@@ -50,6 +50,7 @@ def test_sample(text, expected):
         ("Leeds LS1 9YX", "2025-09-04"),
         ("Paid in £5.00 notes", "2025-09-04"),
         ("Columbus, OH 43215\nDelivered 28/8/2025", "2025-09-04"),
+        ("Prices include VAT", "2025-09-04"),
         ("Due date: 5/9/2025", "2025-04-09"),
         ("Wir danken für den Auftrag und bitten Sie um die Zahlung.", "2025-09-04"),
     ],

@@ -24,6 +24,7 @@ _RANGE_LINK = re.compile(
 _SHORT_RANGE_START = re.compile(r"\b\d\d?(?:[./]?|\.? \w{3,9}) ?(?:[-–—]|to|through|thru|bis|au) ?$", re.I)
 _CODE_CHARACTER = re.compile(r"[\w/-]\Z")
 _SENTENCE_GOES_ON = re.compile(r",? [a-zäöü]{2,} [^\W\d]+ [^\W\d]")
+_LEAD_IN = re.compile(r"(?:\w+(?:day|tag),(?: den)?|le|den|il) ", re.IGNORECASE)
 _MANY = 6
 
 
@@ -82,12 +83,14 @@ def _shape_traits(mention: DateMention) -> Iterator[str]:
     text = mention.cell.text
     before, after = text[: mention.start], text[mention.end :]
     left, right = mention.sheet.beside(mention.cell)
-    if len(after) < 2 and (len(before) < 2 or before.endswith("day, ")):
+    if len(after) < 2 and (len(before) < 2 or _LEAD_IN.fullmatch(before)):
         yield "beside_label" if mention.labels and mention.labels[0].place == "left" else "alone"
     elif len(after) < 2 and "," in before and len(before) < 50 and _TOWN.fullmatch(before):
         yield "after_town"
     elif text.count(" ") > 9 or _SENTENCE_GOES_ON.match(after):
         yield "in_sentence"
+    if left and not before and mention.role in (None, "heading") and _is_caption(left[0], mention):
+        yield "unknown_label"
     if _TIME.search(text) or any(_TIME.search(other.text) for other in (*left[:1], *right[:1])):
         yield "with_time"
     if mention.role != "period_end" and any(other.amounts for other in (mention.cell, *right)):
@@ -98,6 +101,11 @@ def _shape_traits(mention: DateMention) -> Iterator[str]:
         yield "in_code"
     if any("early_discount" in other.concepts() for other in left) or "early_discount" in _clause_after(mention):
         yield "with_discount"
+
+
+def _is_caption(cell: Cell, mention: DateMention) -> bool:
+    is_near = mention.cell.left - cell.right < mention.sheet.page.width / 5
+    return is_near and cell.has_word and not cell.has_digit and cell.text.count(" ") < 3 and not cell.roles.get("date")
 
 
 def _has_date_below(mention: DateMention) -> bool:

@@ -8,7 +8,7 @@ from typing import Any
 from docmind_assets.extraction.candidates.amounts import find_amount_mentions
 from docmind_assets.extraction.candidates.arithmetic import AmountMention
 from docmind_assets.extraction.candidates.dates import DateMention, describe_dates, find_date_mentions
-from docmind_assets.extraction.candidates.day_order import SettledOrder, settle_day_order
+from docmind_assets.extraction.candidates.day_order import SettledOrder, clues_of_place, settle_day_order
 from docmind_assets.extraction.candidates.mentions import Mention
 from docmind_assets.extraction.candidates.ranker import Ranking, rank, scopes_of, weights_for
 from docmind_assets.extraction.candidates.references import ReferenceMention, find_reference_mentions
@@ -58,9 +58,7 @@ class Reading:
 
     @cached_property
     def day_order(self) -> SettledOrder:
-        cells = (cell for sheet in self.sheets for cell in sheet.cells)
-        marks = {found.mark for cell in cells for found in cell.amounts if found.mark}
-        return settle_day_order(self._dates, lambda: self.countries, marks, self.routing.language)
+        return settle_day_order(self._dates, lambda: clues_of_place(self.sheets, self.countries, self.routing.language))
 
     @property
     def decided_day_order(self) -> DayOrder | None:
