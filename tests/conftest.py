@@ -8,7 +8,7 @@ from click.testing import CliRunner
 
 from docmind_assets.archive.archive import Archive
 from docmind_assets.archive.filters import EVERYTHING
-from docmind_assets.archive.progress import Scope
+from docmind_assets.archive.progress import Scope, unfinished_ids
 from docmind_assets.archive.records import find_document, get_record, get_records, list_ids
 from docmind_assets.cli import main
 from docmind_assets.settings import load_settings
@@ -60,6 +60,7 @@ class Desk:
             with archive.writing():
                 reports = {"parsed_documents": pipeline.parse(Scope())}
                 reports |= {name: pipeline.run_stage(name, Scope()) for name in STAGES}
+                pipeline.rebuild_records(unfinished_ids(archive))
                 pipeline.match_payments()
             update_index(archive)
         return {name: report.document_count for name, report in reports.items()}

@@ -47,9 +47,11 @@ def comparables(archive: Archive, ids: Collection[str]) -> dict[str, Comparable]
         return {row[0]: Comparable(*row) for row in connection.execute(query, [list(ids)]).fetchall()}
 
 
-def replacements_of(archive: Archive, ids: Collection[str]) -> list[tuple[str, str]]:
-    query = """SELECT DISTINCT document_id, replaced_by FROM replacements
-        WHERE document_id IN (SELECT unnest($1::VARCHAR[])) OR replaced_by IN (SELECT unnest($1::VARCHAR[]))"""
+def replacements_of(archive: Archive, ids: Collection[str]) -> list[tuple[str, str, bool]]:
+    """The old document, the new one, and whether they are known to be versions; in the order of replacing."""
+    query = """SELECT document_id, replaced_by, coalesce(bool_or(is_version), false) FROM replacements
+        WHERE document_id IN (SELECT unnest($1::VARCHAR[])) OR replaced_by IN (SELECT unnest($1::VARCHAR[]))
+        GROUP BY ALL ORDER BY min(rowid)"""
     with archive.reading() as connection:
         return connection.execute(query, [list(ids)]).fetchall()
 
@@ -62,15 +64,23 @@ def store_version(archive: Archive, old: str, new: str, is_version: bool) -> Non
 
 
 def sharing_a_key(archive: Archive, ids: Collection[str]) -> set[str]:
-    """Those of these documents, and all others, that have a key in common with another of either kind."""
+    """Those of these documents that have a key in common with any other, and those others."""
     selects = [
         f"""SELECT document_id FROM records
         WHERE {key} IN (SELECT {key} FROM records WHERE document_id IN (SELECT unnest($1::VARCHAR[])))
         QUALIFY count(*) OVER (PARTITION BY {key}) > 1"""
-        for key in ("value_key", "reference_key")
+        for key in ("value_key", "reference_key", "text_digest")
     ]
     with archive.reading() as connection:
         return set(fetch_column(connection, " UNION ".join(f"({select})" for select in selects), [list(ids)]))
+
+
+def edited_pairs(archive: Archive) -> dict[str, Duplicate]:
+    """The duplicates found so far in which a person has changed the copy or the original."""
+    query = """FROM duplicates
+        WHERE document_id IN (SELECT document_id FROM overrides) OR duplicate_of IN (SELECT document_id FROM overrides)"""
+    with archive.reading() as connection:
+        return {copy: Duplicate(*rest) for copy, *rest in connection.execute(query).fetchall()}
 
 
 def duplicates_of(archive: Archive, ids: Collection[str]) -> list[str]:

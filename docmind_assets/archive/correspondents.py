@@ -47,9 +47,8 @@ def document_identities(archive: Archive, ids: Sequence[str]) -> dict[str, Ident
 
 
 def keys_of(archive: Archive, correspondent: str) -> list[str]:
-    query = "SELECT name_key FROM identities WHERE name = $1 UNION SELECT name_key FROM aliases WHERE name = $1"
     with archive.reading() as connection:
-        return fetch_column(connection, query, [correspondent])
+        return fetch_column(connection, "SELECT name_key FROM identities WHERE name = ? ORDER BY ALL", [correspondent])
 
 
 def documents_naming(archive: Archive, key: str) -> list[str]:
@@ -153,6 +152,14 @@ def add_aliases(archive: Archive, keys: Collection[str], name: str, taught_by: s
     with archive.writing() as connection:
         insert_rows(connection, "aliases", [{"name_key": key, "name": name, "document_id": taught_by} for key in keys])
         insert_rows(connection, "unsettled_names", [{"name_key": key} for key in keys])
+
+
+def rename_aliases(archive: Archive, name: str, new_name: str) -> set[str]:
+    """Returns the keys that have an alias of the new name now."""
+    with archive.writing() as connection:
+        connection.execute("UPDATE aliases SET name = ? WHERE name = ?", [new_name, name])
+        connection.execute("INSERT INTO unsettled_names SELECT name_key FROM aliases WHERE name = ?", [new_name])
+        return {key for key, given in aliases(archive).items() if given == new_name}
 
 
 def unlearn_aliases(archive: Archive, taught_by: str) -> None:

@@ -110,7 +110,7 @@ def get_records(archive: Archive, ids: Sequence[str]) -> list[Record]:
 
 def _with_links(record: Record, links: dict[str, Any]) -> Record:
     """Adds what is not stored in a record because it changes with other documents or with the day."""
-    record = record.model_copy(update=links)
+    record = record.model_copy(update=links | {"paths": list(dict.fromkeys(links["paths"]))})
     intelligence = record.metadata.intelligence
     if intelligence.validation and "possible_duplicate" in record.review_reasons:
         message = "This looks like a second copy of another document, and is left out of totals."

@@ -6,6 +6,7 @@ from docmind_assets.archive.archive import Archive
 from docmind_assets.archive.comparisons import duplicates_of
 from docmind_assets.archive.progress import reopen, unsettle_names
 from docmind_assets.archive.rows import delete_rows, fetch_column, replace_rows
+from resources.database import Connection
 
 
 def with_their_attachments(archive: Archive, ids: Sequence[str]) -> list[str]:
@@ -20,6 +21,15 @@ def with_their_attachments(archive: Archive, ids: Sequence[str]) -> list[str]:
 def delete_documents(archive: Archive, ids: Sequence[str]) -> None:
     with archive.writing() as connection:
         unsettle_names(archive, ids)
+        _forget_aliases(connection, ids)
+        for document_id in ids:
+            # The versions before and after a removed one still belong together.
+            connection.execute(
+                """INSERT INTO replacements SELECT earlier.document_id, later.replaced_by, later.path, NULL
+                FROM replacements AS earlier JOIN replacements AS later ON later.document_id = earlier.replaced_by
+                WHERE later.document_id = ? AND earlier.document_id <> later.replaced_by""",
+                [document_id],
+            )
         query = "SELECT document_id FROM replacements WHERE list_contains(?, replaced_by)"
         reopen(archive, "comparison", duplicates_of(archive, ids) + fetch_column(connection, query, [list(ids)]))
         tables = """SELECT table_name FROM duckdb_tables() SEMI JOIN (
@@ -33,6 +43,20 @@ def delete_documents(archive: Archive, ids: Sequence[str]) -> None:
             "DELETE FROM overrides WHERE field = 'duplicate_of' AND list_contains(?, value)", [list(ids)]
         )
         replace_rows(connection, "removed", [{"content_id": one} for one in ids], key="content_id")
+
+
+def _forget_aliases(connection: Connection, ids: Sequence[str]) -> None:
+    """Those of names that only these documents print, and of correspondents that only these documents have."""
+    connection.execute(
+        """INSERT INTO unsettled_names SELECT name_key FROM aliases WHERE list_contains($1, document_id)""", [list(ids)]
+    )
+    connection.execute(
+        """WITH remaining AS (SELECT name_key FROM mentions WHERE NOT list_contains($1, document_id) AND name_key NOT NULL)
+        DELETE FROM aliases WHERE name_key NOT IN (FROM remaining) AND (
+            name_key IN (SELECT name_key FROM mentions WHERE list_contains($1, document_id))
+            OR name NOT IN (SELECT name FROM identities SEMI JOIN remaining USING (name_key)))""",
+        [list(ids)],
+    )
 
 
 def unpurged_ids(archive: Archive) -> list[str]:
@@ -50,6 +74,15 @@ def readmit(archive: Archive, ids: Sequence[str]) -> None:
     with archive.writing() as connection:
         delete_rows(connection, "removed", "content_id", ids)
         forget_signatures(archive, ids)
+
+
+def readmit_all(archive: Archive) -> None:
+    with archive.writing() as connection:
+        if ids := fetch_column(connection, "SELECT content_id FROM removed"):
+            readmit(archive, ids)
+            # An attachment has no file of its own: it comes back when its mail is read again.
+            mails = fetch_column(connection, "SELECT document_id FROM records WHERE media_type = 'message/rfc822'")
+            reopen(archive, "parsed_documents", mails)
 
 
 def forget_signatures(archive: Archive, ids: Sequence[str]) -> None:

@@ -12,6 +12,8 @@ from docmind_assets.archive.rows import fetch_column, insert_rows, replace_rows
 from docmind_assets.model.record import Record
 from resources.database import Connection
 
+_QUARANTINED = "SELECT document_id FROM records WHERE status = 'quarantined'"
+
 
 @dataclass(frozen=True)
 class Arrival:
@@ -50,7 +52,8 @@ def mail_depth(archive: Archive, document_id: str) -> int:
     """Within how many mails the document lies."""
     query = """WITH RECURSIVE within(id, depth) AS (
             SELECT ?::VARCHAR, 0
-            UNION SELECT mail_id, depth + 1 FROM within JOIN document_paths ON document_id = id WHERE mail_id IS NOT NULL
+            UNION SELECT mail_id, depth + 1 FROM within JOIN document_paths ON document_id = id
+            WHERE mail_id IS NOT NULL
         ) SELECT max(depth) FROM within"""
     with archive.reading() as connection:
         return int(fetch_column(connection, query, [document_id])[0])
@@ -59,6 +62,17 @@ def mail_depth(archive: Archive, document_id: str) -> int:
 def removed_ids(archive: Archive) -> set[str]:
     with archive.reading() as connection:
         return set(fetch_column(connection, "SELECT content_id FROM removed"))
+
+
+def is_held_by_a_source(archive: Archive, document_id: str) -> bool:
+    with archive.reading() as connection:
+        return bool(fetch_column(connection, "SELECT 1 FROM sources WHERE content_id = ?", [document_id]))
+
+
+def count_removed_among(archive: Archive, paths: Sequence[str]) -> int:
+    query = "SELECT path FROM sources SEMI JOIN removed USING (content_id)"
+    with archive.reading() as connection:
+        return len(set(fetch_column(connection, query)).intersection(map(path_text, paths)))
 
 
 def register(archive: Archive, arrivals: Sequence[Arrival]) -> list[str]:
@@ -81,14 +95,31 @@ def _note_sources(connection: Connection, arrivals: list[Arrival], removed: set[
     query = "SELECT path, content_id FROM sources WHERE path IN (SELECT unnest(?))"
     held_before = dict(connection.execute(query, [[arrival.path for arrival in arrivals]]).fetchall())
     for arrival in arrivals:
-        old, new = held_before.get(arrival.path, arrival.document_id), arrival.document_id
-        if old != new and not {old, new} & removed:
-            # A file may be changed back, which makes its first version the latest again.
-            connection.execute("DELETE FROM replacements WHERE document_id = ?", [new])
-            connection.execute("INSERT INTO replacements VALUES (?, ?, NULL)", [old, new])
-            connection.execute("UPDATE progress SET comparison = NULL WHERE document_id IN (?, ?)", [old, new])
+        if (old := held_before.get(arrival.path, arrival.document_id)) != arrival.document_id:
+            _note_replacement(connection, old, arrival, removed)
+    # Every empty file is the same document, so one that was superseded elsewhere may be here again.
+    connection.execute(
+        f"DELETE FROM replacements WHERE document_id IN (SELECT unnest(?)) AND document_id IN ({_QUARANTINED})",
+        [[arrival.document_id for arrival in arrivals]],
+    )
     rows = [{"path": one.path, "signature": one.signature, "content_id": one.document_id} for one in arrivals]
     replace_rows(connection, "sources", rows, key="path")
+
+
+def _note_replacement(connection: Connection, old: str, arrival: Arrival, removed: set[str]) -> None:
+    new = arrival.document_id
+    # What a half-written file replaced, the finished one replaces too.
+    query = f"""SELECT document_id FROM replacements
+        WHERE replaced_by = ? AND path = ? AND (is_version IS NULL OR replaced_by IN ({_QUARANTINED}))"""
+    replaced = {old, *fetch_column(connection, query, [old, arrival.path])} - {new, *removed}
+    if new not in removed:
+        # A file may be changed back, which makes its first version the latest again.
+        connection.execute("DELETE FROM replacements WHERE document_id = ?", [new])
+        rows = [{"document_id": one, "replaced_by": new, "path": arrival.path} for one in sorted(replaced)]
+        insert_rows(connection, "replacements", rows)
+        connection.execute(
+            "UPDATE progress SET comparison = NULL WHERE list_contains(?, document_id)", [[*replaced, new]]
+        )
 
 
 def _note_paths(connection: Connection, arrivals: list[Arrival]) -> None:
@@ -96,7 +127,9 @@ def _note_paths(connection: Connection, arrivals: list[Arrival]) -> None:
         """INSERT INTO document_paths
         SELECT DISTINCT * FROM (
             SELECT unnest(?::VARCHAR[]) AS document_id, unnest(?::VARCHAR[]) AS path, unnest(?::VARCHAR[]) AS mail_id
-        ) ANTI JOIN document_paths USING (document_id, path)""",
+        ) AS new ANTI JOIN document_paths AS known
+            ON known.document_id = new.document_id AND known.path = new.path
+            AND known.mail_id IS NOT DISTINCT FROM new.mail_id""",
         [[getattr(arrival, name) for arrival in arrivals] for name in ("document_id", "path", "mail_id")],
     )
 

@@ -48,3 +48,10 @@ def rename(name: str, new_name: str) -> None:
 def merge(name: str, into: str) -> None:
     """Make NAME another spelling of INTO."""
     say(f"Merged into {renaming.merge_correspondents(open_archive(), name, into)}.")
+
+
+@correspondents.command()
+@click.argument("spelling")
+def split(spelling: str) -> None:
+    """Make one SPELLING a correspondent of its own again."""
+    say(f"{spelling} is now apart from {renaming.split_correspondent(open_archive(), spelling)}.")

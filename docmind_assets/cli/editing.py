@@ -5,7 +5,7 @@ from dataclasses import replace
 import click
 
 from docmind_assets.archive.filters import DocumentFilter
-from docmind_assets.archive.records import find_document, get_record, get_records, iter_records, list_ids
+from docmind_assets.archive.records import count_records, find_document, get_record, get_records, iter_records, list_ids
 from docmind_assets.cli.browsing import print_record
 from docmind_assets.cli.options import filter_options, json_option, open_archive
 from docmind_assets.cli.output import SHORT_ID, count_of, note, print_json_list, print_table, say
@@ -64,7 +64,11 @@ def set_field(doc: str, field: str, value: str) -> None:
     "none" says that the document has no such value. Separate tags with commas, and parties with semicolons.
     """
     archive = open_archive()
-    _report(edits.set_field(archive, find_document(archive, doc), field, value), field_named(field))
+    record, field = edits.set_field(archive, find_document(archive, doc), field, value), field_named(field)
+    _report(record, field)
+    if field == "correspondent_name" and record.correspondent_name:
+        count = count_records(archive, DocumentFilter(correspondent=record.correspondent_name))
+        note(f"That correspondent has {count_of(count, 'document')} now.")
 
 
 @click.command()

@@ -16,7 +16,7 @@ from docmind_assets.archive.owner import stored_owner
 from docmind_assets.archive.progress import Scope
 from docmind_assets.archive.records import archive_counts, find_document, get_records, list_ids
 from docmind_assets.archive.snapshots import changed_values, take_snapshot
-from docmind_assets.archive.sources import removed_ids
+from docmind_assets.archive.sources import count_removed_among
 from docmind_assets.assets.ingest import ingest as run_ingest
 from docmind_assets.cli.options import filter_options, open_archive
 from docmind_assets.cli.output import SHORT_ID, count_of, note, print_table, say
@@ -56,11 +56,14 @@ def ingest(folders: tuple[Path, ...], readmit: bool) -> None:
     if not (folders or archive.settings.folders):
         raise click.UsageError("Name a folder, or list some under `folders` in the settings.")
     if readmit:
-        removal.readmit(archive, sorted(removed_ids(archive)))
+        removal.readmit_all(archive)
     with _working(archive) as pipeline:
         found = run_ingest(pipeline, folders or archive.settings.folders)
     with archive.reading():
         counts, owner = archive_counts(archive), stored_owner(archive)
+        passed_over = count_removed_among(archive, [file.path for file in found.changed])
+    if passed_over:
+        note(f"Passed over {count_of(passed_over, 'file')} with a removed document; --readmit takes them in.")
     for folder in found.unreadable_folders:
         note(f"Could not look into {folder}: check its permissions.")
     read, seconds = count_of(len(found.changed), "new or changed file"), time.monotonic() - started

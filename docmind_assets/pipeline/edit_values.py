@@ -4,6 +4,7 @@ import json
 import re
 
 from docmind_assets.archive.archive import Archive
+from docmind_assets.archive.decisions import load_overrides
 from docmind_assets.archive.records import find_document
 from docmind_assets.errors import InvalidValueError
 from docmind_assets.extraction.normalize import normalize_value
@@ -59,6 +60,8 @@ def typed_value(archive: Archive, document_id: str, field: str, typed: str) -> s
             return _other_document(archive, document_id, typed)
         case "notice_deadline":
             return normalize_value("due_date", text)
+        case "language" if not re.fullmatch("[A-Za-z]{2}", text):
+            raise InvalidValueError(f"A language is a code of two letters, such as en or de, not {text!r}.")
         case "subtype" | "language":
             return re.sub(r"[\s-]+", "_", text.lower())
     return normalize_value(field, text) if field in FIELD_KINDS else text
@@ -96,6 +99,10 @@ def _yes_or_no(field: str, text: str) -> str:
 
 def _other_document(archive: Archive, document_id: str, name: str) -> str:
     other = find_document(archive, name)
-    if other == document_id:
-        raise InvalidValueError("A document cannot be a duplicate of itself.")
+    original: str | None = other
+    while original:
+        if original == document_id:
+            # Neither would count.
+            raise InvalidValueError(f"{name} is this document, or is set as a copy of it: unset that first.")
+        original = load_overrides(archive, [original])[original].get("duplicate_of")
     return other

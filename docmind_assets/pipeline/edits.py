@@ -59,9 +59,10 @@ def accept_review(archive: Archive, document_id: str) -> Record:
         assert validation, "only a quarantined record has none"
         if "possible_duplicate" in record.review_reasons:
             _set(archive, record, "duplicate_of", record.duplicate_of, "set")
-        accepted = listed(decisions.load_overrides(archive, [document_id])[document_id], REVIEW)
-        accepted += [concern_key(concern, validation.normalized_fields) for concern in validation.concerns]
-        _set(archive, record, REVIEW, json.dumps(sorted(set(accepted))), "set")
+        if concerns := [concern for concern in record.concerns if concern.code != "possible_duplicate"]:
+            accepted = listed(decisions.load_overrides(archive, [document_id])[document_id], REVIEW)
+            accepted += [concern_key(concern, validation.normalized_fields) for concern in concerns]
+            _set(archive, record, REVIEW, json.dumps(sorted(set(accepted))), "set")
     return get_record(archive, document_id)
 
 
@@ -114,9 +115,6 @@ def _set(archive: Archive, record: Record, field: str, value: str | None, action
     decisions.store_override(archive, record.id, field, value)
     if field == "correspondent_name":
         teach_alias(archive, record, value)
-    if field == "duplicate_of" and value and (original := get_record(archive, value)).duplicate_of == record.id:
-        # Otherwise each would be the other's copy, and neither would count.
-        _set(archive, original, field, None, action)
 
 
 def _unset(archive: Archive, record: Record, field: str, action: Action) -> None:

@@ -56,7 +56,7 @@ def _are_apart(a: Comparable, b: Comparable) -> bool:
 
 
 def as_duplicate(copy: Comparable, original: Comparable) -> Duplicate | None:
-    if copy.text_digest and (copy.text_digest, copy.value_key) == (original.text_digest, original.value_key):
+    if copy.text_digest and (copy.text_digest, copy.text_sketch) == (original.text_digest, original.text_sketch):
         return Duplicate(original.id, is_certain=True)
     if (
         _are_apart(copy, original)
@@ -83,13 +83,13 @@ def as_duplicate(copy: Comparable, original: Comparable) -> Duplicate | None:
 
 def is_new_version(old: Comparable, new: Comparable) -> bool:
     """For two documents that one path held in turn. A scanner may reuse a name for something else altogether."""
-    if "quarantined" in (old.status, new.status):
-        return old.status == "quarantined"
     if _are_apart(old, new):
         return False
     similarity = text_similarity(old, new)
     is_same_sender = not _are_other_names(old.correspondent_name, new.correspondent_name)
     is_same_day = not _conflict(old.issue_date, new.issue_date)
+    if old.document_type == "receipt" and _conflict(old.amount, new.amount):
+        return is_same_day and similarity >= NEARLY_SAME
     if old.reference_number and new.reference_number:
         return (is_same_sender or similarity >= NEARLY_SAME) and (is_same_day or old.document_type in NUMBERED_SINGLY)
     if not is_same_day:

@@ -32,10 +32,11 @@ def rename_correspondent(archive: Archive, name: str, new_name: str) -> None:
     if not name_key(new_name):
         raise InvalidValueError("A correspondent's name needs at least one letter or digit.")
     with Pipeline(archive).catching_up(), archive.writing():
-        keys = correspondents.keys_of(archive, find_correspondent(archive, name))
-        correspondents.add_aliases(
-            archive, {*keys, *correspondents.keys_of(archive, new_name), name_key(new_name)}, new_name
-        )
+        old_name = find_correspondent(archive, name)
+        keys = {*correspondents.keys_of(archive, old_name), *correspondents.keys_of(archive, new_name)}
+        # An alias that a correction taught stays that correction's, so that undoing it still works.
+        renamed = correspondents.rename_aliases(archive, old_name, new_name)
+        correspondents.add_aliases(archive, keys - renamed | {name_key(new_name)}, new_name)
         settle_correspondents(archive)
 
 
@@ -48,21 +49,40 @@ def merge_correspondents(archive: Archive, name: str, into: str) -> str:
     return kept
 
 
+def split_correspondent(archive: Archive, spelling: str) -> str:
+    """Makes one printed name a correspondent of its own again. Returns the name that it was under."""
+    with Pipeline(archive).catching_up(), archive.writing():
+        name, key = find_correspondent(archive, spelling), name_key(spelling)
+        keys = set(correspondents.keys_of(archive, name))
+        if key not in keys or key == name_key(name):
+            raise InvalidValueError(f"Give one of the other spellings that `docmind correspondents` lists for {name}.")
+        correspondents.add_aliases(archive, keys - {key}, name)
+        correspondents.add_aliases(archive, [key], " ".join(spelling.split()))
+        settle_correspondents(archive)
+    return name
+
+
 def teach_alias(archive: Archive, record: Record, corrected: str | None) -> None:
-    """Other documents that print the same name follow a correction, unless the wrong line had been picked."""
+    """Other documents that print the same name follow a correction, unless it is about this document alone."""
     correspondents.unlearn_aliases(archive, record.id)
     if corrected is None:
         return
     keys = {name_key(corrected)}
     printed = correspondents.printed_name(archive, record.id)
-    if printed and not _was_wrong_line(archive, record, printed, corrected):
+    if printed and _is_another_spelling(archive, record, printed, corrected):
         keys.add(name_key(printed))
     correspondents.add_aliases(archive, keys, corrected, taught_by=record.id)
 
 
-def _was_wrong_line(archive: Archive, record: Record, printed: str, corrected: str) -> bool:
-    """The page shows both names and they have no word in common: the first is the bank, say, or the customer."""
+def _is_another_spelling(archive: Archive, record: Record, printed: str, corrected: str) -> bool:
     if is_own_name(printed, stored_owner(archive).names):
+        return False
+    if set(name_key(printed).split()) & set(name_key(corrected).split()):
         return True
-    are_related = set(name_key(printed).split()) & set(name_key(corrected).split())
-    return not are_related and corrected.casefold() in archive.parsed(record.id).text.casefold()
+    # The page shows both names, so the wrong line was picked: the bank's, say.
+    if corrected.casefold() in archive.parsed(record.id).text.casefold():
+        return False
+    # Two firms that each have other documents become one only by a merge.
+    return not all(
+        set(correspondents.documents_naming(archive, name_key(name))) - {record.id} for name in (printed, corrected)
+    )

@@ -11,7 +11,7 @@ from docmind_assets.archive.sources import Arrival, path_text, register
 from docmind_assets.ledger.payments import match_payments
 from docmind_assets.parsing.limits import check_file_size
 from docmind_assets.pipeline import parse_runner
-from docmind_assets.pipeline.correspondents import settle_correspondents
+from docmind_assets.pipeline.correspondents import settle_correspondents, settle_owner
 from docmind_assets.pipeline.intake import keep_bytes
 from docmind_assets.pipeline.pipeline import Pipeline
 
@@ -52,6 +52,7 @@ def remove_documents(archive: Archive, ids: Sequence[str]) -> list[str]:
     with Pipeline(archive).catching_up(), archive.writing():
         removed = removal.with_their_attachments(archive, ids)
         removal.delete_documents(archive, removed)
+        settle_owner(archive)
         settle_correspondents(archive)
         match_payments(archive)
     purge_removed(archive)

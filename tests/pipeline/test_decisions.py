@@ -3,7 +3,7 @@ from decimal import Decimal
 
 import pytest
 
-from docmind_assets.archive import progress
+from docmind_assets.archive import progress, removal
 from docmind_assets.archive.decisions import history
 from docmind_assets.archive.progress import Scope, StepResult
 from docmind_assets.errors import InvalidValueError
@@ -105,11 +105,40 @@ def test_merges_and_renames_reach_every_record_and_keep_overrides(filled):
     assert filled.record("b.txt").amount == Decimal("5.00")
 
 
-def test_two_documents_are_never_each_others_duplicate(desk):
-    desk.ingest({"a.txt": invoice(), "b.txt": invoice(footer="Again.")})
-    copy, original = sorted(desk.records(), key=lambda record: record.duplicate_of is None)
-    edits.set_field(desk.archive, original.id, "duplicate_of", copy.id)
-    assert {record.id: record.duplicate_of for record in desk.records()} == {original.id: copy.id, copy.id: None}
+def test_a_correction_does_not_merge_two_known_firms_and_a_merge_can_be_split(filled):
+    filled.ingest({"b.txt": invoice("2042"), "c.txt": invoice("7", "Ostler Freight GmbH")})
+    change(filled, "correspondent", "Ostler Freight GmbH")
+    assert filled.record("b.txt").correspondent_name == "Norvik Ltd"
+    renaming.merge_correspondents(filled.archive, "norvik", "ostler")
+    filled.run("correspondents split 'Norvik Ltd'")
+    assert [filled.record(f"{name}.txt").correspondent_name[:6] for name in "abc"] == ["Ostler", "Norvik", "Ostler"]
+
+
+def test_a_taught_alias_can_be_undone_after_a_rename(filled):
+    change(filled, "correspondent", "Fjordline")
+    renaming.rename_correspondent(filled.archive, "Fjordline", "Fjordline AS")
+    edits.undo(filled.archive, filled.id("a.txt"))
+    assert filled.record("a.txt").correspondent_name == "Norvik Ltd"
+
+
+def test_removal_forgets_given_names_and_the_inferred_owner(filled):
+    filled.ingest({"b.txt": invoice("7", "Ostler Freight GmbH")})
+    renaming.rename_correspondent(filled.archive, "Norvik", "Zyxwold")
+    upkeep.remove_documents(filled.archive, [record.id for record in filled.records()])
+    stored = filled.archive.database.path.read_bytes().lower()
+    assert not [name for name in (b"norvik", b"zyxwold", b"quill") if name in stored]
+
+
+def test_an_attachment_outlives_an_old_version_of_its_mail_and_can_be_readmitted(desk):
+    message = mail({"bill.txt": invoice()})
+    desk.ingest({"m.eml": message})
+    old = desk.id("m.eml")
+    desk.ingest({"m.eml": b"X-Seen: yes\n" + message})
+    assert upkeep.remove_documents(desk.archive, [old]) == [old]
+    upkeep.remove_documents(desk.archive, [desk.id("bill.txt")])
+    removal.readmit_all(desk.archive)
+    desk.ingest()
+    assert desk.record("bill.txt").amount == 120
 
 
 def test_removal_leaves_no_trace_and_the_document_stays_away(filled):

@@ -114,6 +114,7 @@ def test_a_changed_file_supersedes_its_old_version_and_can_be_changed_back(desk)
         (invoice(), invoice(issuer="Halden Print GmbH", net="70.00")),
         (invoice(), receipt()),
         (receipt(), receipt(time="16:40", total="3.10")),
+        (receipt(time=""), receipt(time="", total="3.10", item="Milk")),
     ],
 )
 def test_a_name_reused_for_another_document_keeps_both(desk, first, second):

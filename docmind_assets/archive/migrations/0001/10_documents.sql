@@ -5,7 +5,12 @@ CREATE TABLE sources (path VARCHAR PRIMARY KEY, signature VARCHAR NOT NULL, cont
 CREATE TABLE document_paths (document_id VARCHAR NOT NULL, path VARCHAR NOT NULL, mail_id VARCHAR);
 
 -- One row for each document whose path came to hold other bytes. `is_version` is null until both are read.
-CREATE TABLE replacements (document_id VARCHAR NOT NULL, replaced_by VARCHAR NOT NULL, is_version BOOLEAN);
+CREATE TABLE replacements (
+    document_id VARCHAR NOT NULL,
+    replaced_by VARCHAR NOT NULL,
+    path VARCHAR NOT NULL,
+    is_version BOOLEAN
+);
 
 -- One row for each document: the stamp under which each stage last ran, or null when it is still to run.
 -- Every change raises `revision`, so that work begun before the change is not stored.

@@ -1,0 +1,69 @@
+"""Whatever a person does to one copy or version, the purchase counts once and the work is kept."""
+
+import pytest
+
+from docmind_assets.archive.filters import DocumentFilter
+from docmind_assets.errors import InvalidValueError
+from docmind_assets.pipeline import edits, upkeep
+from tests.paperwork import invoice
+
+
+def counted(desk):
+    return [record for record in desk.records(DocumentFilter()) if not record.duplicate_of]
+
+
+def pair(desk, second):
+    desk.ingest({"a.txt": invoice(), "b.txt": second})
+    copy, original = sorted(desk.records(), key=lambda record: record.duplicate_of is None)
+    return copy.id, original.id
+
+
+@pytest.mark.parametrize("which", [0, 1])
+@pytest.mark.parametrize(("field", "value"), [("date", "2026-03-15"), ("amount", "7"), ("type", "receipt")])
+def test_the_corrected_copy_is_the_one_that_counts(desk, which, field, value):
+    edited = pair(desk, invoice(footer="Again."))[which]
+    edits.set_field(desk.archive, edited, field, value)
+    desk.ingest({"c.txt": invoice() + "\n", "d.txt": invoice(footer="Again.") + "\n"})
+    assert [record.id for record in counted(desk)] == [edited]
+
+
+def test_a_person_can_swap_copy_and_original_and_undo_it(desk):
+    copy, original = pair(desk, invoice(footer="Again."))
+    edits.set_field(desk.archive, original, "duplicate_of", copy)
+    assert [record.id for record in counted(desk)] == [copy]
+    with pytest.raises(InvalidValueError):
+        edits.set_field(desk.archive, copy, "duplicate_of", original)
+    edits.undo(desk.archive, original)
+    assert [record.id for record in counted(desk)] == [original]
+
+
+def test_a_decision_on_a_doubtful_copy_holds_through_later_edits_and_can_be_undone(desk):
+    copy, original = pair(desk, invoice(net="700.00"))
+    edits.accept_review(desk.archive, copy)
+    edits.undo(desk.archive, copy)
+    assert [record.id for record in desk.records(DocumentFilter(needs_review=True))] == [copy]
+    edits.accept_review(desk.archive, copy)
+    edits.set_field(desk.archive, copy, "date", "2026-03-14")
+    assert [record.id for record in counted(desk)] == [original]
+    edits.set_field(desk.archive, copy, "duplicate_of", "none")
+    assert len(counted(desk)) == 2
+
+
+def test_a_new_version_inherits_the_corrections_of_what_still_reads_the_same(desk):
+    desk.ingest({"a.txt": invoice()})
+    corrections = {"paid": "yes", "tags": "office", "reference": "X-9", "amount": "99"}
+    edits.set_fields(desk.archive, desk.id("a.txt"), corrections)
+    desk.ingest({"a.txt": invoice(net="150.00")})
+    [latest] = counted(desk)
+    assert (latest.paid, latest.tags, latest.reference_number, latest.amount) == (True, ["office"], "X-9", 180)
+
+
+def test_versions_stay_linked_past_a_half_written_or_removed_one(desk):
+    desk.ingest({"a.txt": invoice(), "stays-empty.txt": b""})
+    for content in (b"", invoice(net="150.00")):
+        desk.ingest({"a.txt": content})
+    middle = desk.id("a.txt")
+    desk.ingest({"a.txt": invoice(net="200.00")})
+    upkeep.remove_documents(desk.archive, [middle])
+    assert [record.amount for record in desk.records(DocumentFilter())] == [240]
+    assert len(desk.records(DocumentFilter(status="quarantined"))) == 1
