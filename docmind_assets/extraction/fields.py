@@ -26,7 +26,7 @@ _REFINERS: dict[DocumentType, Callable[[Reading, Extraction], None]] = {
     "payslip": payslips.refine,
     "generic_letter": letters.refine,
 }
-_WORTH_A_LOOK = 0.25  # the probability of a date or amount that lost to "none of them"
+_WORTH_A_LOOK = 0.15  # the probability of a date or amount that lost to "none of them"
 
 
 def extract_fields(parsed: ParsedDocument, routing: Routing, own_names: Sequence[str]) -> Extraction:
@@ -103,16 +103,11 @@ def _printed_at(reading: Reading, field: str, value: str, ranked: FieldValue | N
 
 def _passed_over(reading: Reading, extraction: Extraction) -> list[Concern]:
     """An optional date or amount that was left empty although a candidate came close."""
-    required = REGISTRY[reading.routing.document_type].required_fields
+    if reading.parsed.embedded_invoice:
+        return []
+    accounted_for = {*extraction.fields, *REGISTRY[reading.routing.document_type].required_fields}
     concerns = []
-    for field in ("issue_date", "due_date", "amount"):
-        if (
-            field not in reading.hints
-            or field in extraction.fields
-            or field in required
-            or reading.parsed.embedded_invoice
-        ):
-            continue
+    for field in sorted(({"issue_date", "due_date", "amount"} & reading.hints.keys()) - accounted_for):
         for probability, mention in reading.ranking(field).candidates[:1]:
             if probability >= _WORTH_A_LOOK:
                 message = f"The {field.replace('_', ' ')} was left empty, but may be {mention.value}."

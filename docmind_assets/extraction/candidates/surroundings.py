@@ -13,7 +13,7 @@ _VAGUE_ROLES = (None, "until", "dated", "payment", "start_date", "amount")
 _WORDS_OF_A_LABEL = 7
 _WORDS_OF_A_SENTENCE = 18
 # A short word before a full stop is mostly an abbreviation, unless a word that starts sentences follows.
-_OPENER = r"(?:It|The|This|Your?|We|Please|Der|Die|Das|Den|Ihre?|Wir|Bitte) "
+_OPENER = r"(?:It|The|This|Your?|We|Please|Otherwise|Der|Die|Das|Den|Ihre?|Wir|Bitte) "
 _SENTENCE_END = re.compile(rf"(?<=[^\W\d_]{{6}})[.!?] (?=[A-ZÄÖÜ][a-zäöü])|[.!?] (?={_OPENER})|[;|•] ")
 _FIRST_SENTENCE = re.compile(r".*?(?:[a-z]{3}\.(?= [A-Z][a-z]+ )|\. ?\. ?\.|$)")
 _LAST_NUMBER = re.compile(r".*\d\S* ")
