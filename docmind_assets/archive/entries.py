@@ -9,6 +9,7 @@ from pathlib import PurePath
 from docmind_assets.archive.archive import Archive
 from docmind_assets.archive.rows import fetch_column, fetch_rows
 from docmind_assets.archive.selection import Selects
+from docmind_assets.model.values import Evidence
 
 PAGE_SIZE = 5000
 IS_UNPAID = """side IS NOT NULL AND left_out IS NULL AND amount > 0 AND paid IS NOT true
@@ -53,6 +54,15 @@ def get_entries(archive: Archive, ids: Sequence[str]) -> list[Entry]:
         paths = dict(connection.execute(query, {"ids": list(ids)}).fetchall())
     found = {row["id"]: Entry(file_name=PurePath(paths.get(row["id"], row["id"][:12])).name, **row) for row in rows}
     return [found[one] for one in ids if one in found]
+
+
+def field_evidence(archive: Archive, ids: Sequence[str], field: str) -> dict[str, Evidence]:
+    """Of those that have any. Far cheaper than their whole records."""
+    query = "SELECT document_id, record ->> ? FROM records WHERE document_id IN (SELECT unnest(?::VARCHAR[]))"
+    path = f"$.metadata.intelligence.extraction.fields.{field}.evidence"
+    with archive.reading() as connection:
+        rows = connection.execute(query, [path, list(ids)]).fetchall()
+    return {one: Evidence.model_validate_json(evidence) for one, evidence in rows if evidence}
 
 
 def iter_entries(archive: Archive, ids: Sequence[str]) -> Iterator[Entry]:

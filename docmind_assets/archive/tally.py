@@ -87,7 +87,8 @@ def pick_ids(archive: Archive, selection: Selection, measure: Measure, pick: Pic
 def counted_thousandths(archive: Archive, selection: Selection, measure: Measure | None) -> dict[str, list[int]]:
     """The single amounts behind a total, by currency. Whole numbers are many times quicker to fetch than decimals."""
     selected, parameters = _selected(selection, measure, "1")
-    query = f"""SELECT currency, list((coalesce(value, 0)::DECIMAL(24, 3) * 1000)::BIGINT) FROM {selected}
+    # The cast rounds, which is exact below a trillion; wide decimals take twice as long.
+    query = f"""SELECT currency, list((coalesce(value, 0)::DOUBLE * 1000)::BIGINT) FROM {selected}
         WHERE reason IS NULL GROUP BY ALL"""
     with archive.reading() as connection:
         return dict(connection.execute(query, parameters).fetchall())

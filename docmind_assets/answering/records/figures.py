@@ -9,11 +9,10 @@ from decimal import Decimal
 from docmind_assets.answering.records.periods import MONTHS_IN
 from docmind_assets.answering.records.query import RecordQuery
 from docmind_assets.answering.records.reading import describe
-from docmind_assets.answering.records.result import Basis, RecordAnswer, cite, evidence_of
+from docmind_assets.answering.records.result import Basis, RecordAnswer, cite
 from docmind_assets.answering.records.vocabulary import Language
 from docmind_assets.archive.archive import Archive
-from docmind_assets.archive.entries import Entry, get_entries
-from docmind_assets.archive.records import get_records
+from docmind_assets.archive.entries import Entry, field_evidence, get_entries
 from docmind_assets.archive.selection import Selection
 from docmind_assets.archive.tally import Part, Tally, pick_ids, tally
 from docmind_assets.ledger.money import in_currency, money_text, rounded, totals_text
@@ -49,13 +48,15 @@ class Figures:
         if unreadable:
             lines.append(self.language.say("unreadable", count=unreadable))
         name = _FIELDS[self.query.measure]
-        records = get_records(self.archive, self.listed)
+        evidence = field_evidence(self.archive, self.listed, name)
         totals = {currency: f"{total:f}" for currency, total in totals_of(self.tally.counted).items()}
         # A list of invoices without their credit notes has no total that could be called spending.
         is_partial = self.query.operation != "sum" and any(part.left_out == "credit_note" for part in self.left_out)
         return RecordAnswer(
             "\n".join(lines),
-            citations=[citation for record in records for citation in cite(record, name, evidence_of(record, name))],
+            citations=[
+                citation for one in self.listed for citation in cite(self.entries[one], name, evidence.get(one))
+            ],
             totals=None if is_partial or self.query.selection.types is None or self._ranks_groups() else totals,
             count=self.tally.count,
             basis=self.basis,

@@ -5,7 +5,7 @@ from datetime import date, timedelta
 
 from docmind_assets.answering.records.query import NotAboutRecords, RecordQuery
 from docmind_assets.answering.records.reading import describe
-from docmind_assets.answering.records.result import Basis, Fact, RecordAnswer, cite, evidence_of
+from docmind_assets.answering.records.result import Basis, Fact, RecordAnswer, cite
 from docmind_assets.answering.records.vocabulary import Language
 from docmind_assets.archive.archive import Archive
 from docmind_assets.archive.deadlines import StoredTerms, stored_terms
@@ -61,6 +61,11 @@ def report_gaps(archive: Archive, query: RecordQuery, language: Language) -> Rec
     return RecordAnswer("\n".join(lines) or language.say("no_gaps"), basis=Basis(selection, None))
 
 
+def _evidence_of(record: Record, name: str) -> Evidence | None:
+    extraction = record.metadata.intelligence.extraction
+    return extraction.fields[name].evidence if extraction and name in extraction.fields else None
+
+
 class _Lookup:
     def __init__(self, archive: Archive, query: RecordQuery, language: Language, today: date) -> None:
         self.archive, self.query, self.say, self.today = archive, query, language.say, today
@@ -68,7 +73,7 @@ class _Lookup:
     def add(self, answer: RecordAnswer, record: Record) -> list[str]:
         """Adds the record's fact and citation to the answer, and returns its lines."""
         field, as_of = str(self.query.field), self.today
-        value, evidence, remarks = getattr(record, field), evidence_of(record, field), []
+        value, evidence, remarks = getattr(record, field), _evidence_of(record, field), []
         key, shown = field, value
         if field == "notice_deadline":
             value, evidence, as_of = self._notice(record)
@@ -76,7 +81,7 @@ class _Lookup:
         elif field == "paid":
             shown = next((one.payment_date for one in matches_of(self.archive, [record.id]) if one.is_certain), None)
             is_paid = value or (value is None and record.document_type == "receipt")
-            key, evidence = ("paid_on" if shown else "paid") if is_paid else "unpaid", evidence_of(record, "amount")
+            key, evidence = ("paid_on" if shown else "paid") if is_paid else "unpaid", _evidence_of(record, "amount")
         elif field == "expiry_date" and self._renews(record):
             if value and value < self.today:
                 raise NotAboutRecords  # the first term is over, and only the clause tells what followed

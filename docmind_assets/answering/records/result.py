@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from datetime import date
 
+from docmind_assets.archive.entries import Entry
 from docmind_assets.archive.selection import Measure, Selection
 from docmind_assets.model.answers import Citation, Decomposition
 from docmind_assets.model.record import Record
@@ -38,12 +39,7 @@ class RecordAnswer:
     facts: list[Fact] = field(default_factory=list)
 
 
-def evidence_of(record: Record, name: str) -> Evidence | None:
-    extraction = record.metadata.intelligence.extraction
-    return extraction.fields[name].evidence if extraction and name in extraction.fields else None
-
-
-def cite(record: Record, section: str, evidence: Evidence | None) -> list[Citation]:
+def cite(record: Record | Entry, section: str, evidence: Evidence | None) -> list[Citation]:
     """None for a value that a person typed in."""
     if evidence is None:
         return []

@@ -2,12 +2,11 @@
 
 import mimetypes
 import re
-import shutil
 import tempfile
 import zipfile
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from pathlib import PurePath
+from pathlib import Path, PurePath
 from typing import IO
 
 from docmind_assets.archive.archive import Archive
@@ -23,11 +22,10 @@ _LONGEST_PART = 60  # bytes, so that a name stays within every file system's lim
 
 
 def write_bundle(output: IO[bytes], archive: Archive, selection: DocumentFilter, entries: Iterable[Entry]) -> None:
-    with zipfile.ZipFile(output, "w", strict_timestamps=False) as bundle, tempfile.TemporaryFile() as workbook:
-        write_workbook(workbook, archive, selection, _add_originals(bundle, archive, entries))
-        workbook.seek(0)
-        with bundle.open(WORKBOOK_NAME, "w") as member:
-            shutil.copyfileobj(workbook, member)
+    with zipfile.ZipFile(output, "w", strict_timestamps=False) as bundle, tempfile.TemporaryDirectory() as scratch:
+        with Path(scratch, WORKBOOK_NAME).open("wb") as workbook:
+            write_workbook(workbook, archive, selection, _add_originals(bundle, archive, entries))
+        bundle.write(workbook.name, WORKBOOK_NAME)
 
 
 def _add_originals(bundle: zipfile.ZipFile, archive: Archive, entries: Iterable[Entry]) -> Iterator[Entry]:

@@ -41,10 +41,10 @@ CREATE TABLE deadlines (document_id VARCHAR NOT NULL, kind VARCHAR NOT NULL, dat
 -- One row for each document, as totals see it. `left_out` says why a total must pass over it.
 CREATE VIEW entries AS
 SELECT
-    * EXCLUDE (document_id, sign) REPLACE (
-        coalesce(sign * abs(amount), amount) AS amount,
-        coalesce(sign * abs(net), net) AS net,
-        coalesce(sign * abs(tax), tax) AS tax,
+    * EXCLUDE (document_id) REPLACE (
+        if(subtype = 'credit_note', -abs(amount), amount) AS amount,
+        if(subtype = 'credit_note', -abs(net), net) AS net,
+        if(subtype = 'credit_note', -abs(tax), tax) AS tax,
         coalesce(currency, 'XXX') AS currency,
         coalesce(paid, CASE WHEN document_type = 'receipt' THEN true END) AS paid
     ),
@@ -59,11 +59,7 @@ SELECT
         WHEN document_id IS NOT NULL THEN 'payment_receipt'
     END AS left_out
 FROM (
-    SELECT
-        *,
-        CASE WHEN subtype = 'credit_note' THEN -1 END AS sign,
-        coalesce(net_amount, amount - tax_amount) AS net,
-        coalesce(tax_amount, amount - net_amount) AS tax
+    SELECT *, coalesce(net_amount, amount - tax_amount) AS net, coalesce(tax_amount, amount - net_amount) AS tax
     FROM all_documents
 )
 LEFT JOIN invoice_receipts ON document_id = id;
