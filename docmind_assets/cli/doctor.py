@@ -31,9 +31,11 @@ def doctor() -> None:
     settings = load_settings()
     print_table(["Setting", "Value"], _flattened(settings.model_dump(mode="json")))
     say("")
-    # Each fault is reported below.
-    logging.getLogger("resources.llm").setLevel(logging.ERROR)
-    results = list(_test_providers(settings))
+    logging.disable(logging.WARNING)  # each fault is reported below
+    try:
+        results = list(_test_providers(settings))
+    finally:
+        logging.disable(logging.NOTSET)
     if not results:
         say("No provider is on: documents stay on this machine and are read by the rules alone.")
         return
