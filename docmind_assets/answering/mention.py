@@ -8,12 +8,11 @@ from docmind_assets.answering.ranking.question import is_everyday_word, language
 _TOKEN = re.compile(r"\w+(?:[-/.&]\w+)*|[^\w\s'’&]")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _REFERENCE = re.compile(r"(?=.*\d{3})(?=.*[A-Z/-]).+")
+_FILE_NAME = re.compile(r".+\.(?:pdf|docx|odt|txt|eml|html?|xml|png|jpe?g|tiff?|webp|heic)")
 _CLAUSE_END = re.compile(r"(?<=[.?!:;,)]) | (?=\()| [-–—] ")
-_COMPOUND_HEAD = 6  # letters; a shorter kind ends other words by chance
 _LONGEST_DESCRIPTION = 8  # words
 _LONGEST_ASIDE = 4  # words beside the document, as in "I am looking at"
 _PLACEHOLDER = "\0"
-_STAND_IN = {"en": "the contract", "de": "Vertrag"}
 
 
 @dataclass
@@ -31,12 +30,10 @@ def find_mention(query: str) -> Mention:
 
 
 def kind_of(word: str) -> str | None:
-    kinds = question_words("kinds")
+    kinds, heads = question_words("kinds"), question_words("naming")["compound_heads"]
     named = (kind for kind, words in kinds.items() if word in words)
-    compound = (
-        kind for kind, words in kinds.items() for head in words if len(head) >= _COMPOUND_HEAD and word.endswith(head)
-    )
-    return next(named, None) or (None if is_everyday_word(word, "en") else next(compound, None))
+    compound = (kind for kind in kinds for head in kinds[kind] & heads if word.endswith(head))
+    return next(named, None) or next(compound, None)
 
 
 class _MentionFinder:
@@ -64,7 +61,7 @@ class _MentionFinder:
     def _note(self, mention: Mention, at: int, word: str) -> None:
         if kind := kind_of(word):
             mention.kind = kind if mention.kind in (None, "contract") else mention.kind
-            if word not in question_words("kinds")[kind]:
+            if word in self._naming["narrow_kinds"] or word not in question_words("kinds")[kind]:
                 mention.description.append(word)
         elif _YEAR.fullmatch(word):
             mention.year = int(word)
@@ -76,6 +73,8 @@ class _MentionFinder:
     def _phrase_around(self, at: int) -> range | None:
         """The words that belong to the kind of document at this place, if they single one out."""
         word = self._words[at]
+        if _FILE_NAME.fullmatch(word):
+            return range(at, at + 1)
         if not kind_of(word):
             return None
         start, end = self._start_of_description(at), self._end_of_names(at)
@@ -85,7 +84,8 @@ class _MentionFinder:
         if any(self._is_name(place) or _YEAR.fullmatch(self._words[place]) for place in phrase):
             return phrase
         is_compound = not any(word in words for words in question_words("kinds").values())
-        is_described = is_compound or kind_of(word) != "contract" or set(self._words[start:at]) - self._naming["vague"]
+        is_telling = is_compound or word in self._naming["telling_kinds"]
+        is_described = is_telling or set(self._words[start:at]) - self._naming["vague"]
         is_document = is_owned or (is_definite and (is_compound or word in self._naming["plain_kinds"]))
         return phrase if is_described and is_document else None
 
@@ -93,7 +93,8 @@ class _MentionFinder:
         start = at
         while start > max(0, at - _LONGEST_DESCRIPTION):
             before = start - 1
-            joins_names = before and self._words[before] in ("s", "and", "of") and self._is_name(before - 1)
+            follows_name = any(map(self._is_name, range(max(0, before - 2), before)))
+            joins_names = follows_name and self._words[before] in ("s", "and", "of")
             if not (joins_names or self._is_descriptive(before)):
                 break
             start = before
@@ -104,6 +105,8 @@ class _MentionFinder:
 
     def _end_of_names(self, at: int) -> int:
         end = at + 1
+        if self._language == "de":  # what follows may be any noun: "Versicherung bei Hochwasser"
+            return end
         for place in range(end, len(self._words)):
             word = self._words[place]
             is_linked = place > at + 1 or _REFERENCE.fullmatch(self._tokens[place][0])
@@ -122,7 +125,7 @@ class _MentionFinder:
 
     def _is_name(self, at: int) -> bool:
         token, word = self._tokens[at][0], self._words[at]
-        if _REFERENCE.fullmatch(token):
+        if _REFERENCE.fullmatch(token) or _FILE_NAME.fullmatch(word):
             return True
         if word.isdecimal() or not self._is_descriptive(at) or word in self._naming["not_names"] or kind_of(word):
             return False
@@ -131,25 +134,31 @@ class _MentionFinder:
         if self._language == "de":
             return is_unusual and token[0].isupper()
         if self._query.islower() or not self._has_telling_capitals:
-            return is_unusual and self._is_beside_kind(at)
+            return is_unusual and (self._is_beside_kind(at) or self._follows_preposition(at))
         return not token.islower() and (not starts_sentence or (is_unusual and self._is_beside_kind(at)))
 
     def _is_beside_kind(self, at: int) -> bool:
         return any(map(kind_of, self._words[max(0, at - 3) : at + 4]))
 
     def _may_name_alone(self, at: int) -> bool:
-        if self._language != "de" or _REFERENCE.fullmatch(self._tokens[at][0]):
-            return True
+        is_reference = bool(_REFERENCE.fullmatch(self._tokens[at][0]))
+        return self._language != "de" or is_reference or self._follows_preposition(at)
+
+    def _follows_preposition(self, at: int) -> bool:
         return at > 0 and self._words[at - 1] in self._naming["before_names"]
 
     def _without(self, phrase: range) -> str:
-        if not phrase:
+        kinds = [self._words[at] for at in phrase if kind_of(self._words[at])]
+        if not (any(map(self._is_name, phrase)) or self._naming["plain_kinds"].intersection(kinds)):
             return self._query
+        kind = kinds[-1] if kinds and kind_of(kinds[-1]) != "contract" else "contract"
         start, end = self._tokens[phrase[0]].start(), self._tokens[phrase[-1]].end()
         clauses = _CLAUSE_END.split(f"{self._query[:start]}{_PLACEHOLDER}{self._query[end:]}")
         kept = [clause for clause in clauses if not _is_aside(clause)] or clauses
-        return " ".join(kept).replace(_PLACEHOLDER, _STAND_IN[self._language])
+        return " ".join(kept).replace(_PLACEHOLDER, f"the {kind}" if self._language == "en" else "Vertrag")
 
 
 def _is_aside(clause: str) -> bool:
-    return _PLACEHOLDER in clause and not clause.endswith("?") and clause.count(" ") <= _LONGEST_ASIDE
+    words = clause.lower().split(" ")
+    asks = clause.endswith("?") or words[0] in question_words("naming")["question_starts"]
+    return _PLACEHOLDER in clause and not asks and len(words) <= _LONGEST_ASIDE + 1

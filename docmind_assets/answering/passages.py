@@ -1,4 +1,4 @@
-"""Turns a document's ranked sentences into passages to show, and marks the sentences that answer."""
+"""Turns a document's ranked sentences into passages to show, and marks the sentences to quote."""
 
 from collections.abc import Mapping, Sequence
 
@@ -7,9 +7,7 @@ from docmind_assets.model.answers import Quote, RetrievedSection
 from resources.search_index import IndexedDocument
 
 PASSAGE_WORDS = 170
-LEAST_CHANCE = 0.3  # of a document's best sentence; below it, the document is taken not to answer
 _LEAST_RATIO = 0.3  # of a further sentence's chance to the best one's
-_CONTINUATION_RATIO = 0.9
 
 
 def best_passages(
@@ -17,8 +15,7 @@ def best_passages(
 ) -> list[RetrievedSection]:
     """`chances` holds, by position, the chance that a sentence answers."""
     chances = _shared_across_pages(sentences, chances)
-    best = max(chances.values())
-    least = _LEAST_RATIO * best if best >= LEAST_CHANCE else float("inf")
+    least = _LEAST_RATIO * max(chances.values())
     passages: list[RetrievedSection] = []
     shown: set[int] = set()
     for position in sorted(chances, key=chances.__getitem__, reverse=True):
@@ -46,12 +43,12 @@ def best_passages(
 
 
 def _shared_across_pages(sentences: Sequence[Sentence], chances: Mapping[int, float]) -> dict[int, float]:
-    """Half a sentence can mislead, so where a page break cuts one, each half brings the other along."""
+    """Half a sentence can mislead, so where a page break cuts one, each half is as likely as the other."""
     shared = dict(chances)
     for position, chance in chances.items():
         for first, other in ((position - 1, position - 1), (position, position + 1)):
             if first >= 0 and sentences[first].is_continued and sentences[other].section != sentences[position].section:
-                shared[other] = max(shared.get(other, 0), _CONTINUATION_RATIO * chance)
+                shared[other] = max(shared.get(other, 0), chance)
     return shared
 
 

@@ -5,6 +5,7 @@ from functools import lru_cache, partial
 
 from docmind_assets.answering.mention import Mention
 from docmind_assets.answering.passages import best_passages
+from docmind_assets.answering.ranking.abstention import does_answer
 from docmind_assets.answering.ranking.clauses import load_classifier
 from docmind_assets.answering.ranking.features import SHORTLIST, find_candidates
 from docmind_assets.answering.ranking.meanings import kept_meanings
@@ -19,6 +20,8 @@ from resources.search_index import IndexedDocument, IndexedSection, IndexReader
 
 MAX_SECTIONS = 5
 _DOCUMENTS_AT_FIRST = 4
+_LEAST_CHANCE_AMONG_SEVERAL = 0.35
+_LEAST_RATIO_TO_BEST = 0.6
 
 
 def retrieve(
@@ -32,8 +35,10 @@ def retrieve(
     else:
         documents = list(filter(None, [index.document(document_id)]))
     shortlist = SHORTLIST * (1 + attempt)
-    passages = [passage for document in documents for passage in _passages(archive, document, mention, shortlist)]
-    return _best_of_each(passages)
+    found = [passages for document in documents if (passages := _passages(archive, document, mention, shortlist))]
+    if len(found) > 1:
+        found = _without_weak_answers(found)
+    return _best_of_each([passage for passages in found for passage in passages])
 
 
 def _passages(archive: Archive, document: IndexedDocument, mention: Mention, shortlist: int) -> list[RetrievedSection]:
@@ -45,7 +50,12 @@ def _passages(archive: Archive, document: IndexedDocument, mention: Mention, sho
     embed = partial(kept_meanings, archive.store.folder(document.id), embedder)
     found = find_candidates(question, reading, embed, shortlist)
     chances = dict(zip(found.positions.tolist(), load_ranker().chances(found.features).tolist(), strict=True))
-    return best_passages(document, reading.sentences, chances, MAX_SECTIONS)
+    passages = best_passages(document, reading.sentences, chances, MAX_SECTIONS)
+    return passages if does_answer(found.features, passages[0].score) else _unquoted(passages)
+
+
+def _unquoted(passages: list[RetrievedSection]) -> list[RetrievedSection]:
+    return [passage.model_copy(update={"quotes": []}) for passage in passages]
 
 
 @lru_cache(maxsize=64)
@@ -57,6 +67,13 @@ def _without_own_names(mention: Mention, document: IndexedDocument) -> str:
     """A party's name stands all over its contract, so it would only draw the search away from the subject."""
     names = "|".join(re.escape(name) for name in mention.other_names if is_named_in(document, name))
     return re.sub(rf"\b(?:{names})(?: (?:{names}))*\b", "the party", mention.subject) if names else mention.subject
+
+
+def _without_weak_answers(found: list[list[RetrievedSection]]) -> list[list[RetrievedSection]]:
+    """Among several documents, one is bound to have a sentence that looks a little like an answer."""
+    best = max((passages[0].score for passages in found if passages[0].quotes), default=0)
+    least = max(_LEAST_CHANCE_AMONG_SEVERAL, _LEAST_RATIO_TO_BEST * best)
+    return [passages if passages[0].score >= least else _unquoted(passages) for passages in found]
 
 
 def _best_of_each(passages: list[RetrievedSection]) -> list[RetrievedSection]:

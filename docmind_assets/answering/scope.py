@@ -10,7 +10,7 @@ from docmind_assets.answering.ranking.topics import topics
 from resources.search_index import DocumentHit, IndexedDocument, IndexReader, stems, word_forms
 
 _LOOKED_AT = 8  # documents
-_OPENING = 3000  # characters
+_SHORTEST_OPENING, _LONGEST_OPENING = 400, 3000  # characters; between them, the first third of a document
 _OFTEN = 4  # mentions; a name that comes up this often is one of the document's own
 _LEAST_FIT = 0.62
 _FIT_TOLERANCE = 0.08
@@ -66,11 +66,12 @@ class _Profile:
     def __init__(self, document: IndexedDocument) -> None:
         self._document = document
         self._names = self._stemmed(" ".join([document.file_name, *document.names]))
-        self._opening = self._stemmed(" ".join(page[:_OPENING] for page in document.pages[:3])[:_OPENING])
+        self._text = " ".join(document.pages)
+        self._opening = self._stemmed(self._text[: min(max(_SHORTEST_OPENING, len(self._text) // 3), _LONGEST_OPENING)])
 
     @cached_property
     def _body(self) -> str:
-        return self._stemmed(" ".join(self._document.pages))
+        return self._stemmed(self._text)
 
     def _stemmed(self, text: str) -> str:
         return f" {' '.join(stems(text, self._document.language))} "
@@ -95,7 +96,8 @@ class _Profile:
     def _is_of_kind(self, kind: str | None) -> bool:
         if kind is None or kind == self._document.document_type:
             return True
-        return any(_count(word, self._names + self._opening) for word in question_words("kinds")[kind])
+        head = self._names + self._stemmed(self._text[:_SHORTEST_OPENING])
+        return any(_count(word, head) for word in question_words("kinds")[kind])
 
     def _prominence(self, word: str, in_passing: float) -> float:
         if self.is_called(word):

@@ -8,15 +8,18 @@ from scipy.sparse import csr_matrix, vstack
 from sklearn.linear_model import LogisticRegression
 
 from docmind_assets.answering.ranking.clauses import ClauseClassifier, Schooling
+from docmind_assets.answering.ranking.features import Embed
 from docmind_assets.answering.ranking.reading import Reading
 from docmind_assets.answering.ranking.topics import topics
 from docmind_assets.answering.ranking.weights import Arrays
+from resources.hub_models import EMBEDDING_SIZE
 from training.answering.contracts import Contract, labelled_topics
 from training.answering.router import packed
 
 _LEAST_CONTRACTS = {"word": 4, "pair": 14}  # a rarer term is a name, or one drafter's habit
 _LEAST_CUED_SENTENCES = 40
 _NEGATIVES = 25_000
+_CENTRE_SENTENCES = 40
 _STRENGTH = {Schooling.LABELS: 12.0, Schooling.CUES: 6.0}
 _SMALLEST_WEIGHT = 0.12
 
@@ -29,18 +32,22 @@ def blank_weights(terms: Sequence[str], rarity: np.ndarray) -> Arrays:
         "weights": np.zeros((count, len(terms)), dtype=np.int8),
         "scales": np.zeros(count, dtype=np.float32),
         "biases": np.zeros(count, dtype=np.float32),
+        "centres": np.zeros((count, EMBEDDING_SIZE), dtype=np.float16),
         "schooling": np.zeros(count, dtype=np.int8),
     }
 
 
 class ClauseTrainer:
-    def __init__(self, contracts: Sequence[Contract]) -> None:
+    def __init__(self, contracts: Sequence[Contract], embed: Embed) -> None:
+        self._embed = embed
+        self._texts: list[str] = []
         self.untrained = _vocabulary(contracts)
         classifier = ClauseClassifier(self.untrained)
         shape = self.untrained["weights"].shape
         matrices, cued, marked = [], [], []
         for contract in contracts:
             reading = Reading(contract.sections, "en", classifier)
+            self._texts += [sentence.text for sentence in reading.sentences]
             rows, columns, values, size = reading.encoded
             matrices.append(csr_matrix((values, (rows, columns)), shape=(size, shape[1])))
             cued.append(np.array([reading.signs(topic).cues > 0 for topic in range(shape[0])]))
@@ -76,7 +83,17 @@ class ClauseTrainer:
             weights["scales"][topic] = np.abs(found).max() / 127
             weights["weights"][topic] = np.round(found / weights["scales"][topic])
             weights["biases"][topic], weights["schooling"][topic] = model.intercept_[0], schooling
+            weights["centres"][topic] = self._centre(np.flatnonzero(labels & is_usable))
         return weights
+
+    def _centre(self, clauses: np.ndarray) -> np.ndarray:
+        """The clauses' mean meaning, less most of what any sentence of a contract means."""
+        typical, anything = (
+            self._embed([self._texts[at] for at in rows[:: max(1, len(rows) // _CENTRE_SENTENCES)]]).mean(axis=0)
+            for rows in (clauses, np.arange(len(self._texts)))
+        )
+        centre = typical - 0.7 * anything
+        return centre / np.linalg.norm(centre)
 
 
 def _vocabulary(contracts: Sequence[Contract]) -> Arrays:

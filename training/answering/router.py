@@ -8,11 +8,12 @@ from pathlib import Path
 import numpy as np
 
 from docmind_assets.answering.ranking.router import Route, Router, question_terms
-from docmind_assets.answering.ranking.topics import topics
+from docmind_assets.answering.ranking.topics import NO_TOPIC, topics
 from docmind_assets.answering.ranking.weights import Arrays, Vector
 from resources.hub_models import SentenceEmbedder
 
 _RIDGE = 0.15
+_BY_NAME = ("Does it have a {} clause?", "What does the agreement say on {}?")
 
 
 def packed(terms: Iterable[str]) -> np.ndarray:
@@ -31,7 +32,8 @@ def read_wordings() -> list[tuple[str, int]]:
                 topic = numbers[line.strip("[]")]
             elif line and not line.startswith("#"):
                 wordings.append((line, topic))
-    return wordings
+    named = [(topic.name.replace("_", " "), numbers[topic.name]) for topic in topics() if topic.name != NO_TOPIC]
+    return wordings + [(template.format(name), number) for name, number in named for template in _BY_NAME]
 
 
 @dataclass

@@ -16,10 +16,12 @@ from docmind_assets.answering.ranking.weights import Vector
 from resources.hub_models import load_embedder
 from training.answering.clauses import ClauseTrainer
 from training.answering.contracts import read_contracts
-from training.answering.ranker import Classifiers, contract_examples, fit_ranker, sample_examples, sample_paths
+from training.answering.examples import Classifiers, ExampleMaker, sample_paths
+from training.answering.ranker import fit_ranker
 from training.answering.router import fit_router
 
-_FOLDS = 4
+_FOLDS = 3
+_OFF_TOPIC_STEP = 40  # every so many contracts are also asked what no paperwork answers
 
 
 @cache
@@ -32,25 +34,26 @@ def _embed(texts: Sequence[str]) -> Vector:
 
 
 def train(corpus: Path) -> None:
-    embedder = load_embedder(None)
-    router = fit_router(embedder)
+    router = fit_router(load_embedder(None))
     np.savez_compressed(DATA_FOLDER / "router.npz", **router.weights)
 
     contracts = list(read_contracts(corpus))
-    trainer = ClauseTrainer(contracts)
+    trainer = ClauseTrainer(contracts, _embed)
     by_cues = trainer.fit_to_cues()
     clauses = trainer.fit_to_labels(by_cues, range(len(contracts)))
     np.savez_compressed(DATA_FOLDER / "clauses.npz", **clauses)
 
-    random = np.random.default_rng(0)
-    examples = []
+    maker = ExampleMaker(contracts, router, _embed)
+    examples = list(maker.on_details(ClauseClassifier(clauses)))
     for fold in range(_FOLDS):
         by_labels = trainer.fit_to_labels(by_cues, [at for at in range(len(contracts)) if at % _FOLDS != fold])
         classifiers = Classifiers(*map(ClauseClassifier, (by_labels, by_cues, trainer.untrained)))
         for contract in contracts[fold::_FOLDS]:
-            examples += contract_examples(contract, classifiers, router, _embed, random)
+            examples += maker.on_topics(contract, classifiers)
+    for contract in contracts[::_OFF_TOPIC_STEP]:
+        examples += maker.off_topic(contract.sections, ClauseClassifier(clauses))
     for path in sample_paths():
-        examples += sample_examples(path, ClauseClassifier(clauses), embedder, _embed)
+        examples += maker.on_sample(path, ClauseClassifier(clauses))
     np.savez_compressed(DATA_FOLDER / "ranker.npz", **fit_ranker(examples))
 
 

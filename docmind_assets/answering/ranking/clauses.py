@@ -44,6 +44,7 @@ class ClauseClassifier:
         self._rarity = weights["rarity"].astype(np.float64)
         self._weights, self._scales, self._biases = weights["weights"], weights["scales"], weights["biases"]
         self.schooling = weights["schooling"]
+        self.centres: Vector = weights["centres"].astype(np.float32)  # what sets each topic's clauses apart in meaning
 
     def encode(self, sentences: Iterable[set[str]]) -> Encoded:
         known = [[number for number in map(self._terms.get, terms) if number is not None] for terms in sentences]

@@ -1,6 +1,6 @@
 """Picks the sentences that may answer a question, and measures the evidence for each."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Sized
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +14,8 @@ from docmind_assets.answering.ranking.weights import Vector
 from resources.search_index import stems
 
 SHORTLIST = 16  # sentences; embedding them is most of a question's time
-_SHORT_DOCUMENT = 90  # sentences; all of them are embedded, which finds answers that share no word with the question
+# Every sentence of a short document is embedded, which finds answers that share no word with the question.
+_SHORT_DOCUMENT = {"words": 3000, "sentences": 200}
 _LIKELY_TOPICS = 4
 _LEAST_SHARE = 0.02
 _USUAL_LENGTH = 30  # words
@@ -33,17 +34,17 @@ def find_candidates(question: Question, reading: Reading, embed: Embed, shortlis
     columns["length"] = reading.lengths
     positions = _shortlist(columns, shortlist)
     features = {name: column[positions] for name, column in columns.items()}
-    meanings = embed([reading.sentences[position].text for position in positions])
-    features |= _with_margin("meaning", meanings @ question.meaning)
-    features |= _with_margin("topic_meaning", meanings @ (question.route.shares @ load_router().centres))
+    features |= _meaning_evidence(question, reading, positions, embed)
     setting = {
         "route_share": question.route.shares.max(),
         "route_strength": question.route.strength,
         "route_familiarity": question.route.familiarity,
         "sentence_count": len(reading.sentences),
+        "usual_length": (reading.lengths**2).sum()
+        / max(reading.lengths.sum(), 1),  # tells legalese from plain drafting
         "is_english": reading.language == "en" and language_of(question.text) == "en",
     }
-    return Candidates(positions, features | {name: _constant(value, meanings) for name, value in setting.items()})
+    return Candidates(positions, features | {name: _constant(value, positions) for name, value in setting.items()})
 
 
 def _topic_evidence(question: Question, reading: Reading) -> Columns:
@@ -65,6 +66,7 @@ def _topic_evidence(question: Question, reading: Reading) -> Columns:
         "topic_heading": mixed(lambda signs: signs.heading),
         "first_topic": _clause_chance(first),
         "first_topic_best": _constant(_clause_chance(first).max(), topic),
+        "first_topic_cue": first.cues,
         "first_topic_schooling": _constant(first.schooling, topic),
     }
 
@@ -99,9 +101,24 @@ def _word_evidence(question: Question, reading: Reading) -> Columns:
     }
 
 
+def _meaning_evidence(question: Question, reading: Reading, positions: NDArray[np.intp], embed: Embed) -> Columns:
+    sentences = [reading.sentences[position] for position in positions]
+    both = embed([*(sentence.text for sentence in sentences), *(sentence.heading for sentence in sentences)])
+    meanings, headings = np.split(both, 2)
+    asked = question.route.shares @ load_router().centres
+    drafted = question.route.shares @ reading.classifier.centres
+    return (
+        _with_margin("meaning", meanings @ question.meaning)
+        | _with_margin("topic_meaning", meanings @ asked)
+        | _with_margin("clause_meaning", meanings @ drafted)
+        | _with_margin("all_meaning", (meanings + 0.3 * headings) @ (question.meaning + 0.5 * asked + 0.5 * drafted))
+        | {"heading_meaning": headings @ question.meaning, "heading_topic_meaning": headings @ asked}
+    )
+
+
 def _shortlist(columns: Columns, size: int) -> NDArray[np.intp]:
     count = len(columns["topic"])
-    if count <= _SHORT_DOCUMENT:
+    if count <= _SHORT_DOCUMENT["sentences"] and columns["length"].sum() <= _SHORT_DOCUMENT["words"]:
         return np.arange(count)
     by_topic = columns["topic"] + 0.15 * columns["topic_around"]
     by_words = columns["bm25_ratio"] + 0.5 * columns["topic_ratio"]
@@ -126,5 +143,5 @@ def _with_margin(name: str, scores: Vector) -> Columns:
     return {name: scores, f"{name}_margin": scores - np.where(scores == best, second, best)}
 
 
-def _constant(value: float, like: Vector) -> Vector:
+def _constant(value: float, like: Sized) -> Vector:
     return np.full(len(like), value, dtype=np.float32)

@@ -47,5 +47,6 @@ def key_words(text: str) -> list[str]:
 
 def is_everyday_word(word: str, language: str) -> bool:
     """Known from contracts or from ways of asking, and so not likely to be a name."""
-    in_contracts = language == "en" and all(load_classifier().rarity(stem) < 1 for stem in stems(word))
-    return in_contracts or (language == "de" and all(map(load_router().knows, stems(word))))
+    return all(
+        load_router().knows(stem) or (language == "en" and load_classifier().rarity(stem) < 1) for stem in stems(word)
+    )
