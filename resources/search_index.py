@@ -6,6 +6,7 @@ Text is stemmed before tantivy sees it, so English and German share each field a
 import json
 import re
 import shutil
+import struct
 import unicodedata
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -20,6 +21,8 @@ from tantivy import Filter, Occur, Query
 _STEMMERS = {"en": "english", "de": "german"}
 _UMLAUTS = {"ä": "ae", "ö": "oe", "ü": "ue"}
 _LONGEST_WORD = 64
+# A SHA-256 as four numbers, which a hit yields without loading its whole stored text.
+_ID, _ID_FIELDS = struct.Struct(">4Q"), ("id_0", "id_1", "id_2", "id_3")
 _NAME_BOOST = 3.0
 _OPENING_WORDS = 400
 _PHRASE_BOOST = 2.0
@@ -85,6 +88,8 @@ def word_forms(text: str) -> list[frozenset[str]]:
 def _schema() -> tantivy.Schema:
     builder = tantivy.SchemaBuilder()
     builder.add_text_field("id", stored=True, tokenizer_name="raw", index_option="basic")
+    for field in _ID_FIELDS:
+        builder.add_unsigned_field(field, fast=True)
     builder.add_bytes_field("stored", stored=True)
     builder.add_text_field("body", tokenizer_name="whitespace")
     for field in ("names", "opening"):
@@ -137,7 +142,7 @@ class IndexReader:
 
     def document(self, document_id: str) -> IndexedDocument | None:
         found = self._search(_is("id", document_id), 1)
-        return _unpacked(found[0][1]) if found else None
+        return _unpacked(self._searcher.doc(found[0][1])) if found else None
 
     def all_documents(self) -> Iterator[IndexedDocument]:
         for _, address in self._searcher.search(Query.all_query(), max(1, self.document_count())).hits:
@@ -182,12 +187,13 @@ class IndexReader:
     def _documents(self, query: Query, limit: int, among: Collection[str] | None) -> list[DocumentHit]:
         if among is not None:
             query = _narrowed(query, Query.term_set_query(_schema(), "id", list(among)))
-        return [DocumentHit(entry["id"][0], score) for score, entry in self._search(query, limit)]
+        hits = self._search(query, limit)
+        parts = [self._searcher.fast_field_values(field, [address for _, address in hits]) for field in _ID_FIELDS]
+        return [DocumentHit(_ID.pack(*numbers).hex(), score) for (score, _), *numbers in zip(hits, *parts, strict=True)]
 
-    def _search(self, query: Query, limit: int) -> list[tuple[float, tantivy.Document]]:
+    def _search(self, query: Query, limit: int) -> list[tuple[float, tantivy.DocAddress]]:
         # tantivy allocates for the whole limit, and panics on a limit of zero.
-        hits = self._searcher.search(query, max(1, min(limit, self._searcher.num_docs)), count=False).hits
-        return [(score, self._searcher.doc(address)) for score, address in hits]
+        return self._searcher.search(query, max(1, min(limit, self._searcher.num_docs)), count=False).hits
 
 
 class IndexWriter:
@@ -207,6 +213,8 @@ class IndexWriter:
         names = stems("\n".join(dict.fromkeys([document.file_name, file_words, *document.names])), document.language)
         entry = tantivy.Document()
         entry.add_text("id", document.id)
+        for field, part in zip(_ID_FIELDS, _ID.unpack(bytes.fromhex(document.id)), strict=True):
+            entry.add_unsigned(field, part)
         entry.add_text("names", " ".join(names))
         entry.add_text("opening", " ".join(body[:_OPENING_WORDS]))
         entry.add_text("body", " ".join(body))

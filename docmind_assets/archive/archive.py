@@ -42,4 +42,7 @@ class Archive:
         packed = self.store.folder(document_id).get(PAGES_FILE)
         if packed is None:
             raise NotFoundError(f"The archive holds no text of document {document_id[:12]}.")
-        return unpack_pages(packed)
+        try:
+            return unpack_pages(packed)
+        except zlib.error:
+            raise NotFoundError(f"The text of {document_id[:12]} is damaged: run `docmind verify --repair`.") from None

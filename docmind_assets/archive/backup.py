@@ -23,8 +23,18 @@ def _document_ids(database: Database) -> list[str]:
         return fetch_column(connection, "SELECT document_id FROM progress ORDER BY ALL")
 
 
+def _is_backup(file: Path) -> bool:
+    try:
+        with zipfile.ZipFile(file) as backup:
+            return DATABASE_FILE in backup.namelist() and all(map(_MEMBER.fullmatch, backup.namelist()))
+    except zipfile.BadZipFile:
+        return False
+
+
 def write_backup(archive: Archive, target: Path) -> int:
     """The tables are copied first. A row's files are written before the row, so they are all there to follow."""
+    if target.exists() and target.stat().st_size and not _is_backup(target):
+        raise DocMindError(f"{target} exists and is not an earlier backup: choose another name.")
     with tempfile.TemporaryDirectory(dir=target.parent, prefix=".backup-") as scratch:
         tables, draft = Database(Path(scratch, DATABASE_FILE)), Path(scratch, "backup.zip")
         archive.database.copy_to(tables.path)
@@ -62,14 +72,13 @@ def restore_backup(settings: Settings, source: Path, *, replace: bool) -> Path |
 
 
 def _unpack(source: Path, folder: Path) -> None:
+    if not _is_backup(source):
+        raise DocMindError(f"{source} is damaged or is not a DocMind backup. Nothing was changed.")
     try:
         with zipfile.ZipFile(source) as backup:
-            names = backup.namelist()
-            if DATABASE_FILE not in names or not all(map(_MEMBER.fullmatch, names)):
-                raise DocMindError(f"{source} is not a DocMind backup. Nothing was changed.")
             backup.extractall(folder)
     except (zipfile.BadZipFile, zlib.error) as error:
-        raise DocMindError(f"{source} is damaged or is no backup ({error}). Nothing was changed.") from None
+        raise DocMindError(f"{source} is damaged ({error}). Nothing was changed.") from None
 
 
 def _move_into(source: Path, target: Path) -> None:

@@ -18,18 +18,17 @@ def with_their_attachments(archive: Archive, ids: Sequence[str]) -> list[str]:
     return with_their_attachments(archive, [*ids, *sorted(attached)]) if attached else list(ids)
 
 
+def with_earlier_versions(archive: Archive, ids: Sequence[str]) -> list[str]:
+    query = "SELECT document_id FROM replacements WHERE is_version AND list_contains(?, replaced_by)"
+    with archive.reading() as connection:
+        earlier = set(fetch_column(connection, query, [list(ids)])) - set(ids)
+    return with_earlier_versions(archive, [*ids, *sorted(earlier)]) if earlier else list(ids)
+
+
 def delete_documents(archive: Archive, ids: Sequence[str]) -> None:
     with archive.writing() as connection:
         unsettle_names(archive, ids)
         _forget_aliases(connection, ids)
-        for document_id in ids:
-            # The versions before and after a removed one still belong together.
-            connection.execute(
-                """INSERT INTO replacements SELECT earlier.document_id, later.replaced_by, later.path, NULL
-                FROM replacements AS earlier JOIN replacements AS later ON later.document_id = earlier.replaced_by
-                WHERE later.document_id = ? AND earlier.document_id <> later.replaced_by""",
-                [document_id],
-            )
         query = "SELECT document_id FROM replacements WHERE list_contains(?, replaced_by)"
         reopen(archive, "comparison", duplicates_of(archive, ids) + fetch_column(connection, query, [list(ids)]))
         tables = """SELECT table_name FROM duckdb_tables() SEMI JOIN (

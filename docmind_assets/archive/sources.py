@@ -84,6 +84,7 @@ def register(archive: Archive, arrivals: Sequence[Arrival]) -> list[str]:
         _note_sources(connection, [arrival for arrival in arrivals if arrival.signature], removed)
         kept = [arrival for arrival in arrivals if arrival.document_id not in removed]
         _note_paths(connection, kept)
+        _drop_vanished_paths(connection, [arrival.document_id for arrival in kept if arrival.signature])
         refused = [Record(id=one.document_id, status="quarantined", error=one.refusal) for one in kept if one.refusal]
         replace_rows(connection, "records", [record_row(record) for record in refused])
         return _enqueue(connection, [arrival for arrival in kept if not arrival.refusal])
@@ -132,6 +133,18 @@ def _note_paths(connection: Connection, arrivals: list[Arrival]) -> None:
             AND known.mail_id IS NOT DISTINCT FROM new.mail_id""",
         [[getattr(arrival, name) for arrival in arrivals] for name in ("document_id", "path", "mail_id")],
     )
+
+
+def _drop_vanished_paths(connection: Connection, ids: list[str]) -> None:
+    """These documents have just been seen in a file, so a path that no longer holds them was their name before."""
+    query = """SELECT document_id, path, content_id FROM document_paths JOIN sources USING (path)
+        WHERE document_id IN (SELECT unnest(?::VARCHAR[])) QUALIFY count(*) OVER (PARTITION BY document_id) > 1"""
+    for document_id, path, held in connection.execute(query, [ids]).fetchall():
+        # A path that is not UTF-8 is stored with escapes, under which no file can be found.
+        if held != document_id or not ("\\x" in path or os.path.lexists(path)):
+            connection.execute("DELETE FROM document_paths WHERE document_id = ? AND path = ?", [document_id, path])
+            connection.execute("DELETE FROM sources WHERE content_id = ? AND path = ?", [document_id, path])
+            connection.execute("UPDATE progress SET search_index = NULL WHERE document_id = ?", [document_id])
 
 
 def _enqueue(connection: Connection, arrivals: list[Arrival]) -> list[str]:

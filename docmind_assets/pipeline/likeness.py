@@ -1,6 +1,5 @@
 """Whether two documents are copies, or versions, of each other."""
 
-import heapq
 import re
 import zlib
 from typing import Any
@@ -17,17 +16,19 @@ RELATED, SIMILAR, NEARLY_SAME = 0.4, 0.7, 0.9
 BILLS = {"invoice", "utility_bill"}
 # Other types print an account's number, the same on each month's document.
 NUMBERED_SINGLY = {"invoice", "contract"}
+# In days. Further apart, the number is a standing one, and the document is next month's.
+LONGEST_REDATING = 20
 
 
 def text_signals(parsed: ParsedDocument) -> dict[str, Any]:
-    """Of the set of words, because a second rendering or scan keeps the words and changes their order."""
+    """The sketch is of the set of words, because a second rendering or scan changes their order."""
     text = " ".join([line.text for page in parsed.pages for line in page.lines])
-    hashes = {zlib.crc32(word) for word in set(text.lower().encode().split())}
+    words = text.lower().encode().split()
     clock_time = CLOCK_TIME.search(text, 0, 5000)
     return {
         "clock_time": clock_time[1].zfill(5) if clock_time else None,
-        "text_digest": sum(hashes) % 2**32 if hashes else None,
-        "text_sketch": heapq.nsmallest(SKETCH_SIZE, hashes),
+        "text_digest": zlib.crc32(b" ".join(words)) if words else None,
+        "text_sketch": sorted(map(zlib.crc32, set(words)))[:SKETCH_SIZE],
     }
 
 
@@ -50,7 +51,7 @@ def _are_apart(a: Comparable, b: Comparable) -> bool:
     return (
         not is_same_kind
         or (a.document_type == b.document_type and a.subtype != b.subtype)
-        or _conflict(plain_reference(a.reference_number), plain_reference(b.reference_number))
+        or have_other_numbers(a, b)
         or (a.document_type == "receipt" and _conflict(a.clock_time, b.clock_time))
     )
 
@@ -74,8 +75,11 @@ def as_duplicate(copy: Comparable, original: Comparable) -> Duplicate | None:
     if copy.reference_number and original.reference_number and copy.amount is not None:
         is_match = is_same_sender or similarity >= SIMILAR
         return Duplicate(original.id, is_certain=has_same_values and is_same_sender) if is_match else None
+    is_same_minute = bool(copy.clock_time and copy.clock_time == original.clock_time)
+    if _are_other_names(copy.correspondent_name, original.correspondent_name) and not is_same_minute:
+        return None
     if has_same_values and similarity >= (RELATED if is_same_sender else SIMILAR):
-        return Duplicate(original.id, is_certain=is_same_sender and bool(copy.clock_time and original.clock_time))
+        return Duplicate(original.id, is_certain=is_same_sender and is_same_minute)
     if similarity >= NEARLY_SAME and copy.parties == original.parties:
         return Duplicate(original.id, is_certain=False)
     return None
@@ -83,16 +87,20 @@ def as_duplicate(copy: Comparable, original: Comparable) -> Duplicate | None:
 
 def is_new_version(old: Comparable, new: Comparable) -> bool:
     """For two documents that one path held in turn. A scanner may reuse a name for something else altogether."""
-    if _are_apart(old, new):
+    if _are_apart(old, new) or _are_other_names(old.correspondent_name, new.correspondent_name):
         return False
     similarity = text_similarity(old, new)
-    is_same_sender = not _are_other_names(old.correspondent_name, new.correspondent_name)
-    is_same_day = not _conflict(old.issue_date, new.issue_date)
+    days_apart = abs((new.issue_date - old.issue_date).days) if old.issue_date and new.issue_date else 0
     if old.document_type == "receipt" and _conflict(old.amount, new.amount):
-        return is_same_day and similarity >= NEARLY_SAME
+        return not days_apart and similarity >= NEARLY_SAME
     if old.reference_number and new.reference_number:
-        return (is_same_sender or similarity >= NEARLY_SAME) and (is_same_day or old.document_type in NUMBERED_SINGLY)
-    if not is_same_day:
-        return old.amount is None and is_same_sender and similarity >= NEARLY_SAME
-    is_same_purchase = is_same_sender and not _conflict(old.amount, new.amount)
-    return similarity >= (RELATED if is_same_purchase and old.issue_date else SIMILAR)
+        return days_apart <= (LONGEST_REDATING if old.document_type in NUMBERED_SINGLY else 0)
+    if _are_other_names(old.holder_name, new.holder_name):
+        return False
+    if days_apart:
+        return old.amount is None and similarity >= NEARLY_SAME
+    return similarity >= (RELATED if old.issue_date and not _conflict(old.amount, new.amount) else SIMILAR)
+
+
+def have_other_numbers(a: Comparable, b: Comparable) -> bool:
+    return _conflict(plain_reference(a.reference_number), plain_reference(b.reference_number))

@@ -2,6 +2,7 @@
 
 from docmind_assets.archive import correspondents
 from docmind_assets.archive.archive import Archive
+from docmind_assets.archive.decisions import load_overrides
 from docmind_assets.archive.owner import stored_owner
 from docmind_assets.errors import InvalidValueError, NotFoundError
 from docmind_assets.model.record import Record
@@ -75,6 +76,10 @@ def teach_alias(archive: Archive, record: Record, corrected: str | None) -> None
 
 
 def _is_another_spelling(archive: Archive, record: Record, printed: str, corrected: str) -> bool:
+    others = set(correspondents.documents_naming(archive, name_key(printed))) - {record.id}
+    # A name that a person has set on another document is right as it is.
+    if any("correspondent_name" in decided for decided in load_overrides(archive, list(others)).values()):
+        return False
     if is_own_name(printed, stored_owner(archive).names):
         return False
     if set(name_key(printed).split()) & set(name_key(corrected).split()):
@@ -83,6 +88,4 @@ def _is_another_spelling(archive: Archive, record: Record, printed: str, correct
     if corrected.casefold() in archive.parsed(record.id).text.casefold():
         return False
     # Two firms that each have other documents become one only by a merge.
-    return not all(
-        set(correspondents.documents_naming(archive, name_key(name))) - {record.id} for name in (printed, corrected)
-    )
+    return not (others and set(correspondents.documents_naming(archive, name_key(corrected))) - {record.id})

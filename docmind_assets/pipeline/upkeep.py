@@ -48,9 +48,9 @@ def _finish(pipeline: Pipeline, ids: Sequence[str]) -> None:
 
 
 def remove_documents(archive: Archive, ids: Sequence[str]) -> list[str]:
-    """Removes them, and the attachments that came only with them, for good. Returns all the ids removed."""
+    """Removes them, their earlier versions and the attachments that came only with them. Returns all the ids."""
     with Pipeline(archive).catching_up(), archive.writing():
-        removed = removal.with_their_attachments(archive, ids)
+        removed = removal.with_their_attachments(archive, removal.with_earlier_versions(archive, ids))
         removal.delete_documents(archive, removed)
         settle_owner(archive)
         settle_correspondents(archive)

@@ -57,6 +57,8 @@ def _was_read_alike(archive: Archive, old: Comparable, new: Comparable) -> bool:
 def _hand_on_overrides(archive: Archive, old: str, new: str) -> None:
     record, as_read = get_record(archive, new), _values_as_read(archive, old)
     for field, value in decisions.load_overrides(archive, [old])[old].items():
+        if field == "paid" and record.amount != get_record(archive, old).amount:
+            continue
         if field not in READ_FROM_THE_PAGE or as_read.get(field) == stored_form(record, field):
             decisions.log_edit(archive, new, field, "set", stored_form(record, field), value)
             decisions.store_override(archive, new, field, value)

@@ -42,6 +42,7 @@ def test_restore_brings_back_records_overrides_and_aliases(filled, other_desk, t
 
 def test_restore_overwrites_nothing(filled, other_desk, tmp_path):
     filled.run("backup", tmp_path / "b.zip")
+    filled.run("backup", filled.folder / "a.txt", status=1)
     other_desk.ingest({"mine.txt": invoice("1")})
     assert "--replace" in other_desk.run("restore", tmp_path / "b.zip", status=1).stderr
     (tmp_path / "cut.zip").write_bytes((tmp_path / "b.zip").read_bytes()[:-100])

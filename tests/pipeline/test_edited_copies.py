@@ -58,12 +58,17 @@ def test_a_new_version_inherits_the_corrections_of_what_still_reads_the_same(des
     assert (latest.paid, latest.tags, latest.reference_number, latest.amount) == (True, ["office"], "X-9", 180)
 
 
-def test_versions_stay_linked_past_a_half_written_or_removed_one(desk):
+def test_versions_stay_linked_past_a_half_written_one_and_are_removed_together(desk):
     desk.ingest({"a.txt": invoice(), "stays-empty.txt": b""})
     for content in (b"", invoice(net="150.00")):
         desk.ingest({"a.txt": content})
-    middle = desk.id("a.txt")
-    desk.ingest({"a.txt": invoice(net="200.00")})
-    upkeep.remove_documents(desk.archive, [middle])
-    assert [record.amount for record in desk.records(DocumentFilter())] == [240]
-    assert len(desk.records(DocumentFilter(status="quarantined"))) == 1
+    assert [record.amount for record in desk.records(DocumentFilter())] == [180]
+    upkeep.remove_documents(desk.archive, [desk.id("a.txt")])
+    assert [record.status for record in desk.records()] == ["quarantined"]
+
+
+def test_a_document_told_apart_from_one_still_has_its_own_later_copy_found(desk):
+    copy, original = pair(desk, invoice() + "\n")
+    edits.set_field(desk.archive, copy, "duplicate_of", "none")
+    desk.ingest({"c.txt": invoice() + "\n\n"})
+    assert {record.id for record in counted(desk)} == {copy, original}

@@ -18,6 +18,13 @@ def test_the_same_bytes_under_two_names_are_one_document(desk):
     assert desk.archive.store.folder(record.id).original.read_text() == invoice()
 
 
+def test_a_renamed_file_loses_its_old_name(desk):
+    desk.ingest({"scan1.txt": invoice()})
+    (desk.folder / "scan1.txt").rename(desk.folder / "z-norvik.txt")
+    desk.ingest()
+    assert [record.paths for record in desk.records()] == [[str(desk.folder / "z-norvik.txt")]]
+
+
 def test_an_unchanged_folder_is_neither_read_nor_computed_again(desk):
     assert set(desk.ingest({"a.txt": invoice()}).values()) == {1}
     assert survey(desk.archive, [desk.folder]).changed == []
@@ -112,6 +119,7 @@ def test_a_changed_file_supersedes_its_old_version_and_can_be_changed_back(desk)
     [
         (invoice(), invoice(number="2042", date="14 April 2026")),
         (invoice(), invoice(issuer="Halden Print GmbH", net="70.00")),
+        (invoice(), invoice(date="14 April 2026", net="70.00")),
         (invoice(), receipt()),
         (receipt(), receipt(time="16:40", total="3.10")),
         (receipt(time=""), receipt(time="", total="3.10", item="Milk")),

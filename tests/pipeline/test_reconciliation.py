@@ -69,9 +69,9 @@ def test_own_names_outrank_the_inferred_owner(desk):
 
 
 def test_another_document_of_the_correspondent_settles_day_and_month(desk):
-    desk.ingest({"open.txt": invoice(date="04/09/2026").replace("€", "")})
+    desk.ingest({"open.txt": invoice(date="04/09/2026").replace("€", "").replace("VAT", "Tax")})
     assert any("day" in reason or "date" in reason for reason in desk.record("open.txt").review_reasons)
-    desk.ingest({"clear.txt": invoice("2042", date="05/23/2026").replace("€", "")})
+    desk.ingest({"clear.txt": invoice("2042", date="05/23/2026").replace("€", "").replace("VAT", "Tax")})
     settled = desk.record("open.txt")
     assert settled.issue_date == date(2026, 4, 9)
     assert not any("day" in reason or "date" in reason for reason in settled.review_reasons)
@@ -87,6 +87,8 @@ def test_another_document_of_the_correspondent_settles_day_and_month(desk):
         (invoice(), invoice(date="14 April 2026"), 0),
         (receipt(), receipt(item="Rye 1oaf"), 1),
         (receipt(), receipt(time="16:40"), 0),
+        (invoice(date="1 March 2026", footer="1 of 3"), invoice(date="3 March 2026", footer="1 of 3"), 0),
+        (invoice(), invoice("", "Ostler Freight GmbH"), 0),
     ],
 )
 def test_copies_are_duplicates_and_repeat_purchases_are_not(desk, first, second, duplicates):

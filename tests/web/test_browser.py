@@ -10,7 +10,7 @@ CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shuti
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="Chromium is not on the PATH")
 expect.set_options(timeout=120_000)
 
-OPEN_DATE = invoice(date="04/09/2026").replace("€", "").replace("Total   ", "Total EUR")
+OPEN_DATE = invoice(date="04/09/2026").replace("€", "").replace("VAT", "Tax")
 
 
 @pytest.fixture(scope="module")
@@ -57,6 +57,7 @@ def test_upload_review_correct_ask_and_open_the_citation(desk, page):
 
 def test_an_ordinary_review_takes_two_keystrokes(desk, page):
     desk.ingest({"a.txt": OPEN_DATE})
+    desk.run("set a.txt currency EUR")
     page.goto("/review")
     second = page.locator("fieldset[name=issue_date] [type=radio]").nth(1).get_attribute("value")
     page.keyboard.press("2")
