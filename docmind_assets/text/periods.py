@@ -5,47 +5,44 @@ import tomllib
 from calendar import monthrange
 from collections.abc import Iterator
 from datetime import MAXYEAR, date, timedelta
+from functools import cache
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple, get_args
 
 from docmind_assets.model.terms import ContractTerms, Period, Unit
 
-_LANGUAGES = tomllib.loads((Path(__file__).parent / "data" / "periods.toml").read_text(encoding="utf-8")).values()
+_LANGUAGES = tomllib.loads((Path(__file__).parent / "data" / "periods.toml").read_text(encoding="utf-8"))
 _DAY = timedelta(days=1)
 _MONTHS_BETWEEN_ENDS = {"month_end": 1, "quarter_end": 3, "year_end": 12}
 _LONGEST_NUMBER = 60
 
 
-def _spellings(kind: str) -> list[str]:
-    return [word for language in _LANGUAGES for word in language.get(kind, "").split()]
+def _spellings(kind: str, *languages: str) -> list[str]:
+    return [word for language in languages or _LANGUAGES for word in _LANGUAGES[language].get(kind, "").split()]
 
 
-_UNITS: dict[str, Unit] = {word: unit for unit in get_args(Unit) for word in _spellings(unit)}
-NUMBER_WORDS = {
-    word: place * scale
-    for language in _LANGUAGES
-    for kind, scale in (("ones", 1), ("tens", 10))
-    for place, words in enumerate(language.get(kind, []))
-    for word in words.split()
-}
-_HUNDRED, _HALF, _NEEDS_NO_NUMBER = _spellings("hundred"), _spellings("half"), _spellings("needs_no_number")
+def _number_words(*languages: str) -> dict[str, int]:
+    return {
+        word: place * scale
+        for language in languages
+        for kind, scale in (("ones", 1), ("tens", 10))
+        for place, words in enumerate(_LANGUAGES[language][kind])
+        for word in words.split()
+    }
 
 
 def _any_of(words: list[str]) -> str:
-    return "(?:" + "|".join(sorted(words, key=len, reverse=True)) + ")"
+    return "(?:" + "|".join(sorted(words, key=len, reverse=True)) + ")" if words else "(?!)"
 
 
-_UNIT = re.compile(rf"{_any_of([*_UNITS])}\b")
-_NUMERAL = _any_of([*NUMBER_WORDS, *_HUNDRED, *_HALF])
-_JOINERS = _spellings("joiner")
-_NUMERAL_OR_JOINER = re.compile(_any_of([*NUMBER_WORDS, *_HUNDRED, *_HALF, *_JOINERS]))
-_SPELLED = rf"{_NUMERAL}(?:[ -]?(?:{_any_of(_JOINERS)} ?)?{_NUMERAL}){{0,3}}"
-# "90", "ninety", "ninety (90)" or "90 (ninety)", and then perhaps "calendar"
-_COUNT = re.compile(
-    rf"(?<![\w.,/])(?:(?:{_SPELLED} ?\( ?)?(?P<digits>\d{{1,3}})(?:st|nd|rd|th)?(?: ?\))?(?: ?\({_SPELLED}\))?"
-    rf"|(?P<words>{_SPELLED}))[\s-]{{0,3}}(?:{_any_of(_spellings('between'))}[ -]?){{0,2}}$"
-)
+# Safe to look for anywhere. Those of other languages ("due", "once") are numbers only before a unit of their own.
+NUMBER_WORDS = _number_words("en", "de")
+_VALUES = _number_words(*_LANGUAGES)
+_UNITS: dict[str, Unit] = {word: unit for unit in get_args(Unit) for word in _spellings(unit)}
+_HUNDRED, _HALF, _QUARTER = _spellings("hundred"), _spellings("half"), _spellings("quarter")
+_NEEDS_NO_NUMBER, _ONLY_AFTER_ONE = _spellings("needs_no_number"), _spellings("only_after_one")
+_UNIT = re.compile(rf"{_any_of([*_UNITS, *_QUARTER])}\b")
 
 
 class FoundPeriod(NamedTuple):
@@ -57,28 +54,62 @@ class FoundPeriod(NamedTuple):
 def find_periods(lowered: str, start: int, end: int) -> Iterator[FoundPeriod]:
     """Such as "thirty (30) days", "one-year" and "dreimonatigen", in a stretch of lower-case text."""
     for unit_word in _UNIT.finditer(lowered, start, end):
-        number = _COUNT.search(lowered, max(start, unit_word.start() - _LONGEST_NUMBER), unit_word.start())
-        period = _read_period(number, _UNITS[unit_word[0]]) if number else None
+        whole_number, numeral = _number_patterns(_languages_of(unit_word[0]))
+        number = whole_number.search(lowered, max(start, unit_word.start() - _LONGEST_NUMBER), unit_word.start())
+        period = (
+            _read_period(number["digits"], numeral.findall(number["words"] or ""), unit_word[0]) if number else None
+        )
         if number and period:
             yield FoundPeriod(number.start(), unit_word.end(), period)
         elif unit_word[0] in _NEEDS_NO_NUMBER:
             yield FoundPeriod(*unit_word.span(), Period(count=1, unit=_UNITS[unit_word[0]]))
 
 
-def _read_period(number: re.Match[str], unit: Unit) -> Period | None:
-    numerals = [word for word in _NUMERAL_OR_JOINER.findall(number["words"] or "") if word not in _JOINERS]
+@cache
+def _languages_of(unit_word: str) -> tuple[str, ...]:
+    kinds = (*get_args(Unit), "quarter")
+    return tuple(name for name in _LANGUAGES if any(unit_word in _spellings(kind, name) for kind in kinds))
+
+
+@cache
+def _number_patterns(languages: tuple[str, ...]) -> tuple[re.Pattern[str], re.Pattern[str]]:
+    """Of a whole number that stands before a unit, and of each word in it."""
+    numerals, joiners = [*_number_words(*languages), *_HUNDRED, *_HALF], _spellings("joiner", *languages)
+    spelled = rf"{_any_of(numerals)}(?:[ -]?(?:{_any_of(joiners)} ?)?{_any_of(numerals)}){{0,3}}"
+    # "90", "ninety", "ninety (90)" or "90 (ninety)", and then perhaps "calendar"
+    whole_number = (
+        rf"(?<![\w.,/])(?:(?:{spelled} ?\( ?)?(?P<digits>\d{{1,3}})(?:st|nd|rd|th)?(?: ?\))?(?: ?\({spelled}\))?"
+        rf"|(?P<words>{spelled}))[\s-]{{0,3}}(?:{_any_of(_spellings('between'))}[ -]?){{0,2}}$"
+    )
+    return re.compile(whole_number), re.compile(_any_of(numerals + joiners))
+
+
+def _read_period(digits: str | None, numerals: list[str], unit_word: str) -> Period | None:
     if any(numeral in _HALF for numeral in numerals):
-        is_half_year = unit == "year" and len(numerals) <= 2
+        is_half_year = _UNITS.get(unit_word) == "year" and len(numerals) <= 2
         return Period(count=6, unit="month") if is_half_year else None
-    total = int(number["digits"] or 0)
+    total = int(digits) if digits else _spelled_value(numerals)
+    if not total or (total > 1 and unit_word in _ONLY_AFTER_ONE):
+        return None
+    return (
+        Period(count=3 * total, unit="month") if unit_word in _QUARTER else Period(count=total, unit=_UNITS[unit_word])
+    )
+
+
+def _spelled_value(numerals: list[str]) -> int:
+    total = 0
     for numeral in numerals:
         if numeral in _HUNDRED:
             total = max(total, 1) * 100
-        elif total % 10 and NUMBER_WORDS[numeral] < 20:  # "two one-year terms" are a year each
-            total = NUMBER_WORDS[numeral]
-        else:
-            total += NUMBER_WORDS[numeral]
-    return Period(count=total, unit=unit) if total else None
+        elif value := _VALUES.get(numeral):
+            total = value if total % 10 and value < 20 else total + value  # "two one-year terms" are a year each
+    return total
+
+
+def period_between(earlier: date, end: date) -> Period:
+    """In months where whole months fit, so that it holds in a leap year too."""
+    months = Period(count=(end.year - earlier.year) * 12 + end.month - earlier.month, unit="month")
+    return months if _shift_end(end, months, -1) == earlier else Period(count=(end - earlier).days, unit="day")
 
 
 def last_day(start: date, term: Period) -> date:

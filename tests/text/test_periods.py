@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from docmind_assets.model.terms import ContractTerms, Period
 from docmind_assets.model.values import Evidence
-from docmind_assets.text.periods import find_periods, last_day, notice_deadline
+from docmind_assets.text.periods import find_periods, last_day, notice_deadline, period_between
 
 CLAUSE = Evidence(page=1, quote="It then continues indefinitely.")
 
@@ -28,6 +28,12 @@ def period(text):
         ("vierundzwanzig monate", ["24 month"]),
         ("mit dreimonatiger frist um ein halbes jahr", ["3 month", "6 month"]),
         ("zwei kalendermonate", ["2 month"]),
+        ("one quarter's notice, ein vierteljahr", ["3 month", "3 month"]),
+        (
+            "un an, vingt-quatre mois, één jaar, once meses, due anni",
+            ["1 year", "24 month", "1 year", "11 month", "2 year"],
+        ),
+        ("rechnung 30 an herrn voss, due month, once year", []),
         ("ten business days", []),
         ("1.5 years, 0 days, on monday, am freitag", []),
     ],
@@ -97,3 +103,10 @@ def test_a_deadline_stays_until_it_has_passed(renewal, notice, expiry, as_of):
     deadline = notice_deadline(terms, expiry, as_of)
     assert as_of <= deadline == notice_deadline(terms, expiry, deadline)
     assert notice_deadline(terms, expiry, deadline + timedelta(days=1)) > deadline
+
+
+@pytest.mark.parametrize(
+    ("day", "expected"), [("2026-09-30", "3 month"), ("2026-11-15", "46 day"), ("2026-12-15", "16 day")]
+)
+def test_a_named_day_as_a_period_before_the_end(day, expected):
+    assert period_between(date.fromisoformat(day), date(2026, 12, 31)) == period(expected)

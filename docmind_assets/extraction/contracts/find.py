@@ -5,7 +5,7 @@ from datetime import date
 
 from docmind_assets.extraction.contracts.dates import effective_date, expiry_date, find_date_mentions, stated_start
 from docmind_assets.extraction.contracts.prose import Prose
-from docmind_assets.extraction.contracts.terms import find_terms
+from docmind_assets.extraction.contracts.terms import find_terms, notice_by_day
 from docmind_assets.extraction.contracts.wording import wording
 from docmind_assets.model.pages import ParsedDocument
 from docmind_assets.model.results import Routing
@@ -36,6 +36,8 @@ def find_contract(parsed: ParsedDocument, routing: Routing, day_order: DayOrder 
     end, terms.is_last_day_partial = expiry_date(dates, day_order, terms.start_date, is_policy=not is_contract)
     if end is None and start and terms.start_date and terms.term:
         end = _computed_end(start, terms.term)
+    if end and terms.renewal and not terms.notice and not terms.is_last_day_partial:
+        terms.notice = notice_by_day(prose, date.fromisoformat(end.value), day_order)
     fields = {"issue_date": start if is_contract else None, "expiry_date": end}
     return ContractFindings(
         {name: value for name, value in fields.items() if value}, terms if terms != ContractTerms() else None

@@ -1,13 +1,15 @@
 """A contract's term, its automatic renewal and its notice period."""
 
 from collections.abc import Iterator
+from datetime import date, timedelta
 from typing import NamedTuple
 
 from docmind_assets.extraction.contracts.prose import Prose
 from docmind_assets.extraction.contracts.wording import Mention, wording
 from docmind_assets.model.terms import ContractTerms, NoticeTo, Period
-from docmind_assets.model.values import Evidence
-from docmind_assets.text.periods import NUMBER_WORDS, find_periods
+from docmind_assets.model.values import DayOrder, Evidence
+from docmind_assets.text.dates import find_dates, find_days_ahead
+from docmind_assets.text.periods import NUMBER_WORDS, find_periods, period_between
 
 _MOST_PERIODS = 300
 _SAME_SECTION = 500  # characters between a renewal clause and a notice period that belongs to it
@@ -31,7 +33,9 @@ def find_terms(prose: Prose) -> ContractTerms:
     clauses = list(_clauses(prose))
     lengths = [length for clause in clauses for length in clause.lengths]
     term = next((length for length in lengths if _is_term(length.mention)), None)
-    renewal = next((found for clause in clauses if (found := _renewal(clause, term))), None)
+    renewing = [clause for clause in clauses if _renews_by_itself(clause.whole)]
+    renewal = next((found for clause in renewing if (found := _renewal(clause, term))), None)
+    renews_at = renewal.mention if renewal else next((clause.whole for clause in renewing), None)
     open_ended = next((clause.whole for clause in clauses if _is_open_ended(clause.whole)), None)
     terms = ContractTerms(
         term=term.cited() if term else None,
@@ -40,10 +44,30 @@ def find_terms(prose: Prose) -> ContractTerms:
         open_ended=_clause_evidence(open_ended) if open_ended and not renewal else None,
     )
     notices = [length for length in lengths if _is_notice(length.mention)]
-    if notices:
-        notice = max(notices, key=lambda notice: _notice_rank(notice, renewal))
-        terms.notice, terms.notice_to = notice.cited(), _notice_to(notice, renewal)
+    if notices and not any(clause.whole.is_near("notice_waived") for clause in clauses):
+        notice = max(notices, key=lambda notice: _notice_rank(notice, renews_at))
+        terms.notice, terms.notice_to = notice.cited(), _notice_to(notice, renews_at)
     return terms
+
+
+def notice_by_day(prose: Prose, last_day: date, order: DayOrder | None) -> Period | None:
+    """The notice that "unless cancelled by 30 September" amounts to."""
+    a_year_before = last_day - timedelta(days=364)
+    for clause in _clauses(prose):
+        whole = clause.whole
+        if not whole.is_near("cancels") or whole.is_near("special_notice") or whole.is_near("needs_consent"):
+            continue
+        text = prose.text[whole.start : whole.end]
+        for found in find_dates(text) or find_days_ahead(text, a_year_before):
+            day = found.read(order)
+            mention = Mention(prose, whole.start + found.start, whole.start + found.end, whole.sentence)
+            if (
+                mention.follows("notice_day_before")
+                and a_year_before <= day < last_day
+                and (order or not found.month_first)
+            ):
+                return Length(period_between(day, last_day), whole).cited()
+    return None
 
 
 def _clauses(prose: Prose) -> Iterator[Clause]:
@@ -52,11 +76,21 @@ def _clauses(prose: Prose) -> Iterator[Clause]:
         sentence = prose.sentence(*found.span())
         position = sentence.end
         lengths = [
-            Length(period, Mention(prose, start, end, sentence))
+            _shortest(Length(period, Mention(prose, start, end, sentence)))
             for start, end, period in find_periods(prose.lowered, *sentence)
         ]
         seen += len(lengths)
         yield Clause(Mention(prose, *sentence, sentence), lengths)
+
+
+def _shortest(length: Length) -> Length:
+    """Of "not less than 60 nor more than 90 days", the 60 days."""
+    period, mention = length
+    first = wording("range_before", "$").search(mention.prose.lowered, max(0, mention.start - 30), mention.start)
+    if not first or not 0 < int(first[1]) < period.count:
+        return length
+    whole_range = Mention(mention.prose, first.start(), mention.end, mention.sentence)
+    return Length(Period(count=int(first[1]), unit=period.unit), whole_range)
 
 
 def _clause_evidence(mention: Mention) -> Evidence:
@@ -66,7 +100,7 @@ def _clause_evidence(mention: Mention) -> Evidence:
 def _is_term(mention: Mention) -> bool:
     return (
         (mention.follows("term_before") or mention.precedes("term_after"))
-        and (mention.comes_after("term_subject") or mention.precedes("term_after"))
+        and (mention.comes_after("term_subject") or mention.precedes("term_after") or mention.is_near("dated_start"))
         and not any(mention.comes_after(kind) for kind in ("renews", "not_the_term", "conditional"))
         and not (mention.precedes("after_the_end") or _is_lead_time(mention))
     )
@@ -76,12 +110,17 @@ def _is_open_ended(clause: Mention) -> bool:
     return clause.is_near("open_ended") and clause.is_near("about_contract") and not clause.is_near("not_the_term")
 
 
+def _renews_by_itself(clause: Mention) -> bool:
+    return (
+        clause.is_near("renews")
+        and clause.is_near("automatic")
+        and not clause.is_near("needs_consent")
+        and (clause.is_near("about_contract") or clause.is_near("cancels"))
+    )
+
+
 def _renewal(clause: Clause, term: Length | None) -> Length | None:
     whole = clause.whole
-    if not (whole.is_near("renews") and whole.is_near("automatic")) or whole.is_near("needs_consent"):
-        return None
-    if not whole.is_near("about_contract") and not whole.is_near("cancels"):
-        return None
     for length in clause.lengths:
         mention = length.mention
         if mention.comes_after("renews") and mention.follows("renewal_before") and not _is_lead_time(mention):
@@ -117,7 +156,7 @@ def _is_notice(mention: Mention) -> bool:
         and not mention.comes_after("our_notice")
         and (_is_before_end(mention) or _stated_end(mention) == "term_end" or not mention.is_near("special_notice"))
         and not mention.is_near("needs_consent")
-        and (mention.is_near("renews") or not mention.comes_after("conditional"))
+        and (mention.is_near("renews") or mention.is_near("declines") or not mention.comes_after("conditional"))
     )
 
 
@@ -131,7 +170,7 @@ def _stated_end(mention: Mention) -> NoticeTo | None:
     return None
 
 
-def _notice_to(notice: Length, renewal: Length | None) -> NoticeTo:
+def _notice_to(notice: Length, renewal: Mention | None) -> NoticeTo:
     stated = _stated_end(notice.mention)
     if stated and stated != "any_day":
         return stated
@@ -139,13 +178,13 @@ def _notice_to(notice: Length, renewal: Length | None) -> NoticeTo:
     return "term_end" if _is_before_end(notice.mention) or stops_renewal else "any_day"
 
 
-def _is_beside(notice: Length, renewal: Length | None) -> bool:
-    return renewal is not None and abs(notice.mention.start - renewal.mention.start) < _SAME_SECTION
+def _is_beside(notice: Length, renewal: Mention | None) -> bool:
+    return renewal is not None and abs(notice.mention.start - renewal.start) < _SAME_SECTION
 
 
-def _notice_rank(notice: Length, renewal: Length | None) -> tuple[bool, ...]:
+def _notice_rank(notice: Length, renewal: Mention | None) -> tuple[bool, ...]:
     """The notice that stops a renewal counts, before any other way out."""
     ends_term = _notice_to(notice, renewal) == "term_end"
-    in_renewal_clause = renewal is not None and notice.mention.sentence == renewal.mention.sentence
+    in_renewal_clause = renewal is not None and notice.mention.sentence == renewal.sentence
     is_customers = not notice.mention.comes_after("providers_notice")
     return ends_term, is_customers, ends_term and in_renewal_clause, ends_term and _is_beside(notice, renewal)
