@@ -1,3 +1,6 @@
+import tomllib
+from pathlib import Path
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -8,6 +11,7 @@ from docmind_assets.model.pages import ParsedDocument
 from docmind_assets.model.results import Routing
 from docmind_assets.parsing.parse import parse
 
+SAMPLES = tomllib.loads(Path(__file__).with_name("name_samples.toml").read_text(encoding="utf-8"))
 ITEMS = "\n\nRechnung\n\nRechnungsnummer: 2041\nDatum: 03.02.2026\n\n" + "Montage      2      40,00      80,00\n" * 12
 LETTERHEAD = "Holzbau Reinert GmbH\nWerkweg 4, 34117 Kassel\n\n"
 ADDRESSEE = "Frau\nIda Brandt\nUferstraße 2\n34119 Kassel"
@@ -115,6 +119,18 @@ def issuer_and_holder(names):
 )
 def test_issuer_and_holder(document_type, text, issuer, holder):
     assert issuer_and_holder(read(text, document_type)) == (issuer, holder)
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+def test_sample(name):
+    sample = SAMPLES[name]
+    names = read(f"{sample['text']}{ITEMS}\n{sample.get('footer', '')}", sample["type"])
+    assert issuer_and_holder(names) == (sample["issuer"], sample.get("holder"))
+
+
+@pytest.mark.parametrize("heading", ["COPY", "PAID", "FRAU", "TO"])
+def test_a_short_word_in_capitals_is_no_letterhead(heading):
+    assert issuer_and_holder(read(f"{heading}\n\n{ADDRESSEE}{ITEMS}")) == (None, "Ida Brandt")
 
 
 def test_the_owner_is_still_the_issuer_of_an_outgoing_invoice():

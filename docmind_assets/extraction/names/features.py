@@ -4,17 +4,18 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from functools import lru_cache
+from itertools import chain, islice
 
 from docmind_assets.extraction.names.candidates import (
     NameCandidate,
     find_candidates,
     find_spelled_domains,
-    has_legal_form,
     is_firm,
     is_related,
 )
 from docmind_assets.extraction.names.sheet import Cell, Sheet, is_address
+from docmind_assets.extraction.names.stretches import has_legal_form
 from docmind_assets.extraction.names.vocabulary import is_word_of, leading_phrase, words
 from docmind_assets.model.pages import MailHeaders
 from docmind_assets.model.registry import DocumentType
@@ -55,8 +56,11 @@ class Context:
         cells = [cell for sheet in sheets for cell in sheet.cells]
         text = "\n".join(cell.line.text for cell in cells if "." in cell.line.text)
         self.domains = {"".join(plain_words(found[1] or found[2])) for found in _DOMAIN.finditer(text)}
-        self.word_counts = Counter(word for cell in cells for word in cell.words)
-        self.greeted = {word for cell in cells for word in _greeted_words(cell)}
+        self.word_counts = Counter(chain.from_iterable(cell.words for cell in cells))
+        greetings = words("salutation")
+        self.greeted = {
+            word for cell in cells if cell.words and cell.words[0] in greetings for word in _greeted_words(cell)
+        }
         self.own_names = own_names
         self.sender = name_key(mail.sender_name or "") if mail else ""
         self.recipient = name_key(mail.recipient_name or "") if mail else ""
@@ -87,7 +91,12 @@ def _candidates(sheet: Sheet, context: Context, is_first: bool) -> list[NameCand
     ]
     firms = {name.words[0] for name in names if name.start == 0 and _is_full_name(name)}
     spelled = (name for name in find_spelled_domains(sheet, context.domains) if name.words[0] not in firms)
-    return names + list(islice(spelled, _MOST_SPELLED))
+    return names + [name for name in islice(spelled, _MOST_SPELLED) if not _ends_one_of(name, names)]
+
+
+def _ends_one_of(part: NameCandidate, names: list[NameCandidate]) -> bool:
+    """The surname in a letterhead, which a freelancer's web address often spells."""
+    return any(name.cell is part.cell and name.end == part.end and _is_full_name(name) for name in names)
 
 
 def _is_full_name(name: NameCandidate) -> bool:
@@ -100,8 +109,23 @@ def _greeted_words(cell: Cell) -> list[str]:
     return [word for word in greeted if word not in name_words("titles") and word not in words("form")]
 
 
-def _wording(name: NameCandidate, document_type: DocumentType) -> Iterator[str]:
-    plain, tokens = name.words, name.text.split()
+def _wording(name: NameCandidate, document_type: DocumentType) -> list[str]:
+    cell = name.cell
+    if cell.is_logo and not name.next_cell:
+        return ["logo"]
+    features = _spelling(name.text, document_type)
+    if name.label == "bystander_label":  # a contact person is a person, and that says nothing
+        features = [feature for feature in features if feature not in ("person", "titled")]
+    if "prose" in features and len(name.words) < 5 and cell.below and cell.below.is_address:  # "La petite boutique"
+        features = [feature for feature in features if feature != "prose"]
+    if name.next_cell:
+        features = [*features, "maybe_two_lines" if name.is_guess else "two_lines"]
+    return [*features, "unsure_reading"] if cell.line.confidence < 0.85 else features
+
+
+@lru_cache(maxsize=4096)
+def _spelling(text: str, document_type: DocumentType) -> list[str]:
+    plain, tokens = plain_words(text), text.split()
     form_words = sum(is_word_of("form", word) and word not in words("particle") for word in plain)
     is_company = has_legal_form(plain) and not (len(tokens[-1]) == 2 and tokens[-1].islower())  # "known as"
     is_business = any(is_word_of("business", word) for word in plain)
@@ -116,7 +140,7 @@ def _wording(name: NameCandidate, document_type: DocumentType) -> Iterator[str]:
         "person": not is_company and 1 < len(plain) < 6 and not words("given_name").isdisjoint(plain),
         "titled": plain[0] in name_words("titles") and not is_registered,
         "one_word": len(plain) == 1,
-        "tiny": len(name.text) < 4,
+        "tiny": len(text) < 4,
         "long": len(plain) > 5 and not is_company,
         "form_word": form_words > 0 and not is_registered,
         "mostly_form_words": form_words * 2 >= len(plain) and not is_registered,
@@ -125,16 +149,11 @@ def _wording(name: NameCandidate, document_type: DocumentType) -> Iterator[str]:
         "digits": any(not word.isalpha() for word in plain),
         "street_word": not is_company and is_word_of("street", plain[-1]),
         "greeting": bool(leading_phrase("salutation", plain)) or not words("closing").isdisjoint(plain),
-        "unsure_reading": name.cell.line.confidence < 0.85,
         "web_address": plain[-1] in ("com", "de", "net", "org"),
         "inner_legal_form": is_registered and not is_company,
-        "two_lines": name.next_cell is not None and not name.is_guess,
-        "maybe_two_lines": name.is_guess,
         "only_a_trade": all(_is_trade(word) for word in plain),
     }
-    if name.label == "bystander_label":  # a contact person is a person, and that says nothing
-        del flags["person"], flags["titled"]
-    return (feature for feature, holds in flags.items() if holds)
+    return [feature for feature, holds in flags.items() if holds]
 
 
 def _is_trade(word: str) -> bool:
@@ -178,7 +197,7 @@ def _surroundings(name: NameCandidate) -> Iterator[str]:
         "address_next": address_at == 0 and not has_own_address,
         "contact_below": any(other.is_contact for other in block),
         "registration": bool(_REGISTRATION.search(rest + " " + (block[0].line.text if block else ""))),
-        "under_title": bool(above and above.words) and name_words("titles").issuperset(above.words if above else ()),
+        "under_title": above is not None and _is_title(above),
         "under_address": above is not None and above.is_address and cell.gap_to(above) < 0.7,
         "beside_amount": cell.line.row in cell.sheet.rows_with_amounts,
         "signed": _is_under_closing(cell),
@@ -188,6 +207,8 @@ def _surroundings(name: NameCandidate) -> Iterator[str]:
 
 def _label_features(name: NameCandidate) -> list[str]:
     cell, left, above = name.cell, name.cell.left, name.cell.above
+    if name.label == "bystander_label" and _is_sole_addressee(cell):
+        return ["inline_name_label"]
     near = (("inline", name.label, cell), ("left", left and left.label, left), ("above", above and above.label, above))
     for place, kind, labelling in near:
         if kind == "name_label" and labelling and (heading := labelling.heading_label()):
@@ -198,6 +219,15 @@ def _label_features(name: NameCandidate) -> list[str]:
         return ["left_other_label"]
     heading = cell.heading_label()
     return [f"further_above_{heading}"] if heading else []
+
+
+def _is_sole_addressee(cell: Cell) -> bool:
+    heads_block = cell.above is None or cell.gap_to(cell.above) > 0.8
+    return heads_block and bool(leading_phrase("attention", cell.words) and cell.below and cell.below.is_address)
+
+
+def _is_title(cell: Cell) -> bool:
+    return bool(cell.words) and name_words("titles").issuperset(cell.words) and not cell.is_logo
 
 
 def _is_under_closing(cell: Cell) -> bool:

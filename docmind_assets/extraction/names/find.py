@@ -15,7 +15,7 @@ from docmind_assets.extraction.names.vocabulary import words
 from docmind_assets.model.pages import Page, ParsedDocument
 from docmind_assets.model.results import Routing
 from docmind_assets.model.values import Candidate, FieldValue
-from docmind_assets.text.names import is_own_name, name_key
+from docmind_assets.text.names import is_own_name, name_key, plain_words
 
 _SUREST = 0.98  # the ranker cannot see that a name was misread
 _SURELY_NOBODY = 0.7
@@ -45,6 +45,8 @@ def find_names(parsed: ParsedDocument, routing: Routing, own_names: Sequence[str
     holders = [one for one in holders if not (one.best and issuer and one.best.key == issuer.key)]
     holder = holders[0].best
     fields = {"correspondent_name": _as_field(issuers), "holder_name": _without_courtesy(_as_field(holders))}
+    if issuer and "mail_sender" in issuer.features:
+        fields["correspondent_name"] = _without_mailbox(fields["correspondent_name"])
     identifiers = find_issuer_identifiers(sheets, document_type, holder.name.cell if holder else None)
     parties: list[FieldValue] = []
     is_official = issuer is not None and "authority" in issuer.features
@@ -83,9 +85,22 @@ def _as_field(ranked: list[Ranked]) -> FieldValue | None:
 
 
 def _without_courtesy(person: FieldValue | None) -> FieldValue | None:
-    title, _, name = person.value.partition(" ") if person else ("", "", "")
-    is_courtesy = " " in name and title.lower().rstrip(".") in words("courtesy")
-    return person.model_copy(update={"value": name}) if person and is_courtesy else person
+    if person is None:
+        return None
+    tokens, name = person.value.split(), person.value
+    for at, token in enumerate(tokens[:-2], 1):
+        word = "".join(plain_words(token))
+        if word in words("courtesy"):
+            name = " ".join(tokens[at:])
+        elif word not in words("particle") and word not in words("salutation"):  # "De heer", "Gentile Sig.ra"
+            break
+    return person.model_copy(update={"value": name})
+
+
+def _without_mailbox(sender: FieldValue | None) -> FieldValue | None:
+    name, _, last = sender.value.rpartition(" ") if sender else ("", "", "")
+    is_mailbox = last.lower() in words("mailbox") and not words("form").issuperset(plain_words(name))
+    return sender.model_copy(update={"value": name}) if sender and is_mailbox else sender
 
 
 def _is_same(a: Candidate | None, b: Candidate | None) -> bool:

@@ -25,12 +25,14 @@ def find_issuer_identifiers(sheets: list[Sheet], document_type: DocumentType, ho
     accounts: list[str] = []
     vat_ids: list[str] = []
     for cell in (cell for sheet in sheets for cell in sheet.cells if _MAY_HOLD_ONE.search(cell.line.text)):
-        if cell in holders_block or _is_someone_elses(cell):
-            continue
-        if document_type not in _PRINTS_OTHER_ACCOUNTS:
-            accounts += _ibans(cell.line.text)
+        text = cell.line.text
+        its_accounts = [] if document_type in _PRINTS_OTHER_ACCOUNTS else list(_ibans(text))
+        its_vat_ids = []
         if document_type != "bank_statement" or cell.line.box[1] > 0.85 * cell.sheet.page.height:
-            vat_ids += _vat_ids(_IBAN.sub(lambda found: "" if len(found[0]) > 17 else found[0], cell.line.text))
+            its_vat_ids = list(_vat_ids(_IBAN.sub(lambda found: "" if len(found[0]) > 17 else found[0], text)))
+        if (its_accounts or its_vat_ids) and cell not in holders_block and not _is_someone_elses(cell):
+            accounts += its_accounts
+            vat_ids += its_vat_ids
     # Of two VAT ids one is likely the customer's, and a wrong one would merge two firms.
     return list(dict.fromkeys((vat_ids if len(set(vat_ids)) == 1 else []) + accounts))
 

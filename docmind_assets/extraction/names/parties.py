@@ -7,7 +7,8 @@ from functools import cache, lru_cache
 
 from docmind_assets.extraction.contracts.prose import Prose
 from docmind_assets.extraction.contracts.wording import wording
-from docmind_assets.extraction.names.candidates import has_legal_form, is_firm
+from docmind_assets.extraction.names.candidates import is_firm
+from docmind_assets.extraction.names.stretches import has_legal_form
 from docmind_assets.extraction.names.vocabulary import is_word_of, words
 from docmind_assets.model.values import FieldValue
 from docmind_assets.text.names import compare_names, name_key, name_words, plain_words
@@ -19,6 +20,7 @@ _MOST_PARTIES = 6
 _LONGEST_NAME = 10  # tokens
 _BRACKETS_IN_NAME = r"\([A-Z][a-zA-Z ]{0,14}\)(?= [A-Z])|(?<=UG\s)\(haftungsbeschränkt\)"  # Norvik (Hong Kong) Ltd
 _TOKEN = re.compile(rf"{_BRACKETS_IN_NAME}|[^\s,;:()\[\]“”„\"]+|[,;:()\[\]“”„\"\n\t]")
+_VALUE_BESIDE = re.compile(r"\t(?:\w+ )?\d")
 _DEFINITION_END = re.compile(r"[)\n]| (?:and|und) ")
 
 # How often a name found in each way is a party.
@@ -107,6 +109,8 @@ def _label_words(prose: Prose, party: Party) -> set[str]:
     label = wording("party_label_before", "$").search(prose.lowered, max(0, party.start - 45), party.start)
     if label:
         return set(plain_words(label[0]))
+    if prose.text.startswith(":", party.end) or _VALUE_BESIDE.match(prose.text, party.end):  # a label itself
+        return set()
     heading = plain_words(prose.heading(party.start))
     return set(heading) if len(heading) == 1 else set()
 

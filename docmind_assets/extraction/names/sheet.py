@@ -21,7 +21,9 @@ _POSTCODE = re.compile(
 )
 _HOUSE_NUMBER = re.compile(r"^\d{1,5}[a-zA-Z]?,? [^\W\d]{2,}\.? [^\W\d]|^[^\W\d][\D]{2,30} \d{1,3} ?[a-z]?$")
 _AMOUNT = re.compile(r"\d[.,]\d\d(?: ?[^\d.]{1,3})?$")
-_LETTER = re.compile(r"[^\W\d_]")
+_LETTER = re.compile(r"[^\W\d_]|^\d&\d")
+# AXA, O2, 3M, H&M, E.ON
+_INITIALS = re.compile(r"[A-Z]{2,4}|[A-Z]\d[A-Z]?|\d[A-Z]|[A-Z\d]{1,2} ?[&+] ?[A-Z\d]{1,2}|[A-Z]\.[A-Z]{2}")
 _DIGIT = re.compile(r"\d")
 
 
@@ -50,6 +52,7 @@ def label_of(plain: list[str]) -> tuple[str, int]:
 def _whole_label(plain: list[str]) -> str:
     """The kind of label that these words are, if they are nothing else."""
     plain = plain[1:] if len(plain[0]) == 1 else plain  # a form's box letter
+    plain = plain[leading_phrase("heading_opener", plain) :]
     kind, count = label_of(plain)
     is_caption = count > 1 and "name" in plain[:count]  # "Employer's name, address and ZIP code"
     is_whole = kind and (is_caption or all(word in words("caption") or word in words(kind) for word in plain[count:]))
@@ -57,7 +60,8 @@ def _whole_label(plain: list[str]) -> str:
 
 
 @lru_cache(maxsize=8192)  # labels, letterheads and the owner's address recur throughout an archive
-def _read_line(text: str) -> tuple[list[str], bool, bool, str]:
+def read_line(text: str) -> tuple[list[str], bool, bool, str]:
+    """Its words, whether it is an address, whether it is a way to get in touch, and the kind of label that it is."""
     plain = plain_words(text) if _LETTER.search(text) else []
     if not plain:
         return plain, False, False, ""
@@ -67,7 +71,16 @@ def _read_line(text: str) -> tuple[list[str], bool, bool, str]:
 class Cell:
     def __init__(self, sheet: "Sheet", line: Line, index: int) -> None:
         self.sheet, self.line, self.index = sheet, line, index
-        self.words, self.is_address, self.is_contact, self.label = _read_line(line.text)
+        self.words, self.is_address, self.is_contact, self.label = read_line(line.text)
+
+    @property
+    def is_logo(self) -> bool:
+        """A few capitals that head the page. Anywhere else they would be an abbreviation."""
+        if self.index > 3 or not self.words or not _INITIALS.fullmatch(self.line.text):
+            return False
+        if self.index and self.line.size <= 1.2 * self.sheet.usual_size:
+            return False
+        return len(self.words) > 1 or not (self.label or self.words[0] in words("form") | words("courtesy"))
 
     @cached_property
     def above(self) -> "Cell | None":
