@@ -7,7 +7,7 @@ from docmind_assets.model.answers import Quote, RetrievedSection
 from resources.search_index import IndexedDocument
 
 PASSAGE_WORDS = 170
-_LEAST_RATIO = 0.3  # of a further sentence's chance to the best one's
+_LEAST_RATIO = 0.17  # of a further sentence's chance to the best one's
 
 
 def best_passages(

@@ -49,9 +49,10 @@ def _passages(archive: Archive, document: IndexedDocument, mention: Mention, sho
     question = understand(_without_own_names(mention, document), embedder)
     embed = partial(kept_meanings, archive.store.folder(document.id), embedder)
     found = find_candidates(question, reading, embed, shortlist)
-    chances = dict(zip(found.positions.tolist(), load_ranker().chances(found.features).tolist(), strict=True))
-    passages = best_passages(document, reading.sentences, chances, MAX_SECTIONS)
-    return passages if does_answer(found.features, passages[0].score) else _unquoted(passages)
+    chances = load_ranker().chances(found.features)
+    by_position = dict(zip(found.positions.tolist(), chances.tolist(), strict=True))
+    passages = best_passages(document, reading.sentences, by_position, MAX_SECTIONS)
+    return passages if does_answer(found.features, chances) else _unquoted(passages)
 
 
 def _unquoted(passages: list[RetrievedSection]) -> list[RetrievedSection]:

@@ -80,6 +80,10 @@ def test_what_the_document_does_not_say_gets_no_answer(filled, question):
     assert ask(filled, question, "first.txt") == []
 
 
+def test_a_sentence_with_the_questions_own_words_answers_whatever_the_topic(filled):
+    assert "Zembla Wholesale" in ask(filled, "Where is the soap ordered?", "first.txt")[0].claim
+
+
 def test_each_document_that_answers_is_quoted_and_named(filled):
     assert {one.text for one in ask(filled, "Which law applies?")} == {
         "This Agreement is governed by the laws of England. (See first.txt, 3. Governing Law, page 1)",

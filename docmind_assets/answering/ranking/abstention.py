@@ -4,21 +4,40 @@ import numpy as np
 
 from docmind_assets.answering.ranking.clauses import Schooling
 from docmind_assets.answering.ranking.features import Columns
+from docmind_assets.answering.ranking.weights import Vector
 
 # Legalese is full of clauses that nearly answer, and plain drafting scores lower with models that learnt legalese.
 # So the bar rises with the usual length of a document's sentences, in words.
 _PLAIN_AND_LEGALESE = (28, 38)
-_BAR_IF_PLAIN = 0.15
+_BAR_IF_PLAIN = 0.12
 _BAR_IF_LEGALESE = 0.38
-_BAR_IF_LEGALESE_AND_LABELLED = 0.54
+_BAR_IF_LEGALESE_AND_LABELLED = 0.52
+
+_CLEAR_ROUTE = 0.5
+_FAINT_TOPIC = 0.05
+_NEARLY_ALL_WORDS = 0.75
 
 
-def does_answer(features: Columns, best_chance: float) -> bool:
-    density = float(np.interp(features["usual_length"][0], _PLAIN_AND_LEGALESE, (0, 1)))
-    certainty, bar = best_chance, _BAR_IF_LEGALESE
-    if features["first_topic_schooling"][0] == Schooling.LABELS:
+def does_answer(features: Columns, chances: Vector) -> bool:
+    best = {name: float(column[chances.argmax()]) for name, column in features.items()}
+    is_labelled = best["first_topic_schooling"] == Schooling.LABELS
+    if _is_silent_on_topic(best, most_words=0.9 if is_labelled else 0.5):
+        return False
+    density = float(np.interp(best["usual_length"], _PLAIN_AND_LEGALESE, (0, 1)))
+    if not density and best["words"] >= _NEARLY_ALL_WORDS:
+        return True
+    certainty, bar = float(chances.max()), _BAR_IF_LEGALESE
+    if is_labelled:
         # The ranker is good at which sentence it is; the classifier knows better whether there is such a clause.
         say = density / 2
-        certainty = best_chance ** (1 - say) * float(features["first_topic_best"][0]) ** say
-        bar = _BAR_IF_LEGALESE_AND_LABELLED
-    return bool(certainty >= _BAR_IF_PLAIN + density * (bar - _BAR_IF_PLAIN))
+        certainty, bar = certainty ** (1 - say) * best["first_topic_best"] ** say, _BAR_IF_LEGALESE_AND_LABELLED
+    return certainty >= _BAR_IF_PLAIN + density * (bar - _BAR_IF_PLAIN)
+
+
+def _is_silent_on_topic(best: dict[str, float], most_words: float) -> bool:
+    """The topic is clear, and the document has neither its signs nor the question's words: a fee is no late fee."""
+    return (
+        best["route_strength"] >= _CLEAR_ROUTE
+        and best["first_topic_best"] < _FAINT_TOPIC
+        and best["words_absent"] > most_words
+    )
