@@ -78,7 +78,8 @@ def sharing_a_key(archive: Archive, ids: Collection[str]) -> set[str]:
 def edited_pairs(archive: Archive) -> dict[str, Duplicate]:
     """The duplicates found so far in which a person has changed the copy or the original."""
     query = """FROM duplicates
-        WHERE document_id IN (SELECT document_id FROM overrides) OR duplicate_of IN (SELECT document_id FROM overrides)"""
+        WHERE document_id IN (SELECT document_id FROM overrides)
+            OR duplicate_of IN (SELECT document_id FROM overrides)"""
     with archive.reading() as connection:
         return {copy: Duplicate(*rest) for copy, *rest in connection.execute(query).fetchall()}
 

@@ -50,7 +50,8 @@ def _forget_aliases(connection: Connection, ids: Sequence[str]) -> None:
         """INSERT INTO unsettled_names SELECT name_key FROM aliases WHERE list_contains($1, document_id)""", [list(ids)]
     )
     connection.execute(
-        """WITH remaining AS (SELECT name_key FROM mentions WHERE NOT list_contains($1, document_id) AND name_key NOT NULL)
+        """WITH remaining AS (
+            SELECT name_key FROM mentions WHERE NOT list_contains($1, document_id) AND name_key IS NOT NULL)
         DELETE FROM aliases WHERE name_key NOT IN (FROM remaining) AND (
             name_key IN (SELECT name_key FROM mentions WHERE list_contains($1, document_id))
             OR name NOT IN (SELECT name FROM identities SEMI JOIN remaining USING (name_key)))""",

@@ -5,7 +5,7 @@ from decimal import Decimal
 from pathlib import PurePath
 from typing import Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from docmind_assets.model.registry import DocumentType
 from docmind_assets.model.results import CorrespondentResolution, Extraction, Routing, Summary, Tagging, Validation
@@ -26,7 +26,7 @@ class Intelligence(BaseModel):
     correspondent_resolution: CorrespondentResolution | None = None
     tagging: Tagging | None = None
     validation: Validation | None = None
-    pipeline: PipelineInfo = PipelineInfo()
+    pipeline: PipelineInfo = Field(default_factory=PipelineInfo)
 
 
 class CorrespondentExtraction(CorrespondentResolution):
@@ -35,7 +35,7 @@ class CorrespondentExtraction(CorrespondentResolution):
 
 class Metadata(BaseModel):
     correspondent_extraction: CorrespondentExtraction | None = None
-    intelligence: Intelligence = Intelligence()
+    intelligence: Intelligence = Field(default_factory=Intelligence)
 
 
 class Record(BaseModel):
@@ -71,7 +71,7 @@ class Record(BaseModel):
     attached_to: str | None = None
     paid: bool | None = None
     notice_deadline: date | None = None
-    metadata: Metadata = Metadata()
+    metadata: Metadata = Field(default_factory=Metadata)
 
     @property
     def concerns(self) -> list[Concern]:

@@ -1,5 +1,6 @@
 """Runs the steps over an archive. The assets, the edits and the web app all go through it."""
 
+import gc
 import math
 import time
 from collections import Counter
@@ -32,6 +33,9 @@ TASKS_QUEUED_FOR_EACH_WORKER = 3
 
 def _load_stages() -> None:
     """A new worker has to import this module to run it, which it does while Dagster is still loading."""
+    # The stages make many small objects and few cycles; collecting at Python's usual pace is wasted on them.
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 class Pipeline:
