@@ -81,3 +81,12 @@ def test_a_pdf_with_damaged_xml_is_read_from_its_pages():
     assert document.embedded_invoice is None
     assert "Invoice R-7" in document.text
     assert "damaged" in document.warnings[0]
+
+
+@pytest.mark.parametrize(("is_charge", "amount"), [("true", "5.00"), ("false", "-5.00")])
+def test_a_discount_or_surcharge_on_the_whole_invoice_is_an_item(is_charge, amount):
+    added = f"""<cac:AllowanceCharge><cbc:ChargeIndicator>{is_charge}</cbc:ChargeIndicator>
+        <cbc:AllowanceChargeReason>Zubeho\u0308r</cbc:AllowanceChargeReason><cbc:Amount>5</cbc:Amount>
+        </cac:AllowanceCharge><cac:TaxTotal>"""
+    items = parsed(UBL.replace("<cac:TaxTotal>", added).encode()).embedded_invoice.line_items
+    assert LineItem(description="Zubehör", amount=Decimal(amount)) in items

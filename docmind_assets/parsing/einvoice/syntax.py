@@ -7,6 +7,8 @@ from pathlib import Path
 
 from lxml import etree
 
+from docmind_assets.parsing.plain_text import visible
+
 _SYNTAXES = tomllib.loads(Path(__file__).with_name("paths.toml").read_text(encoding="utf-8"))
 _CREDIT_NOTE_CODES = {"81", "83", "261", "262", "296", "308", "381", "396", "420", "458", "532"}  # UNTDID 1001
 
@@ -45,7 +47,7 @@ def _compiled(path: str) -> etree.XPath:
 
 def _texts(element: etree._Element, path: str) -> list[str]:
     texts = (found if isinstance(found, str) else found.text or "" for found in _compiled(path)(element))
-    return [" ".join(words) for text in texts if (words := text.split())]
+    return [" ".join(words) for text in texts if (words := visible(text).split())]
 
 
 def _values(element: etree._Element, paths: dict[str, list[str]]) -> Values:

@@ -68,7 +68,8 @@ def _money(values: Values, name: str, sign: int) -> Decimal | None:
 
 
 def _line_item(values: Values, sign: int) -> LineItem | None:
-    if (amount := _money(values, "amount", sign)) is None:
+    is_discount = values.get("is_charge") in ("false", "0")
+    if (amount := _money(values, "amount", -sign if is_discount else sign)) is None:
         return None
     price, base = _money(values, "unit_price", sign), _number(values, "price_base")
     return LineItem(
