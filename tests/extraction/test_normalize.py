@@ -41,6 +41,7 @@ def test_canonical_text(field, text, value):
         ("amount", "NaN", "not an amount"),
         ("amount", "10 20", "not an amount"),
         ("currency", "$", "USD or CAD"),
+        ("amount", "1.23456", "more than 3 decimals"),
         ("currency", "XYZ", "not a currency"),
         ("holder_name", " ", "empty"),
         ("colour", "red", "no field"),

@@ -19,6 +19,7 @@ def find_amount_mentions(sheets: list[Sheet]) -> list[AmountMention]:
         mention for sheet in sheets for cell in sheet.cells if cell.has_digit for mention in _in_cell(sheet, cell)
     ]
     _relabel_large_taxes(mentions)
+    _relabel_last_carry_over(mentions)
     describe_sums(mentions)
     return mentions
 
@@ -31,6 +32,13 @@ def _relabel_large_taxes(mentions: list[AmountMention]) -> None:
         is_large = mention.role == "tax" and 2 * magnitude(mention) > largest
         if is_large and mention.labels[0].cell.concepts() & {"including", "included"}:
             mention.labels[0] = mention.labels[0]._replace(role="gross")
+
+
+def _relabel_last_carry_over(mentions: list[AmountMention]) -> None:
+    """What is carried forward with no amount after it goes to the next statement, not to the next page."""
+    labels = mentions[-1].labels if mentions else []
+    if labels and "carry_over" in labels[0].cell.concepts():
+        labels[0] = labels[0]._replace(role="closing_balance")
 
 
 def _in_cell(sheet: Sheet, cell: Cell) -> Iterator[AmountMention]:

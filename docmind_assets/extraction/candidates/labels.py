@@ -23,7 +23,9 @@ _LETTERS = re.compile(r"[a-z]+")
 _DIGIT_FOR_LETTER = re.compile(r"(?<=[a-z])0(?=[a-z]{2})|(?<=[a-z]{2}a)1(?!\d)")
 _LINKS = ("", "s", "n", "en", "es")  # between the parts of a German or Dutch compound
 _SHORT_PARTS = frozenset({"nr", "no", "id", "of", "to", "by", "rm"})
-_HEADS = frozenset({"number", "date", "amount", "total", "premium", "period", "invoice", "surcharge", "instalment"})
+_HEADS = frozenset(
+    {"number", "date", "amount", "total", "premium", "period", "invoice", "surcharge", "instalment", "taxpayer"}
+)
 _LONGEST_WORD = 40
 
 

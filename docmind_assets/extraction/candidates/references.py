@@ -20,6 +20,11 @@ _PREFIX = re.compile(r"(?:^|(?<=[:.#] ))[A-Z]{1,4} ?-? $")
 _REMARK = re.compile(r"\(\d{1,3}\)")  # a footnote, an area code, or the code of a kind of document
 _MASK = re.compile(r"(?:[Xx*•]{3,}[ -]?)+$")
 _LETTERS = re.compile(r"[^\W\d_]{2}")
+_NUMBER_UNDER_TITLE = {
+    "invoice": "invoice_number",
+    "receipt": "receipt_number",
+    "credit_note_number": "credit_note_number",
+}
 _WORDS_OF_A_LABEL = 4
 _LONGEST = 34
 
@@ -53,7 +58,8 @@ def _in_cell(sheet: Sheet, cell: Cell) -> Iterator[ReferenceMention]:
     label_start = 0
     for code in _codes(sheet, cell):
         label = _find_label(sheet, cell, code, label_start)
-        if label and label.role != "other":
+        is_a_date = any((found.start, found.end) == code for found in cell.dates)
+        if label and label.role != "other" and not is_a_date:
             value = cell.text[code.start : code.end]
             mention = Mention(value, code, sheet, cell, code.start, code.end, [label])
             mention.traits += [*page_traits(mention), *_shape_traits(mention)]
@@ -91,7 +97,8 @@ def _is_label(sheet: Sheet, cell: Cell, prefix: re.Match[str]) -> bool:
     concepts = concepts_of(prefix[0])
     if "number" in concepts or not concepts:
         return bool(concepts)
-    return prefix.start() == 0 and _outer_label(sheet, cell, Code(*prefix.span())) is None
+    outer = _outer_label(sheet, cell, Code(*prefix.span()))
+    return prefix.start() == 0 and (outer is None or outer.role == "other")
 
 
 def _is_dated(cell: Cell, start: int, end: int) -> bool:
@@ -125,8 +132,8 @@ def _outer_label(sheet: Sheet, cell: Cell, code: Code) -> Label | None:
 def _title_over(sheet: Sheet, cell: Cell, code: Code) -> Label | None:
     """A bare "No." or "#" takes its meaning from a title beside or above it."""
     label = left_label(sheet, cell, "reference") or label_above(sheet, cell, code, "reference")
-    if label and label.role in ("invoice", "receipt") and (label.cell.dates or not label.cell.has_digit):
-        return label._replace(role=f"{label.role}_number")
+    if label and label.role in _NUMBER_UNDER_TITLE and (label.cell.dates or not label.cell.has_digit):
+        return label._replace(role=_NUMBER_UNDER_TITLE[label.role])
     return None
 
 
