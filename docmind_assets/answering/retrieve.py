@@ -21,7 +21,7 @@ from resources.search_index import IndexedDocument, IndexedSection, IndexReader
 MAX_SECTIONS = 5
 _DOCUMENTS_AT_FIRST = 4
 _LEAST_CHANCE_AMONG_SEVERAL = 0.35
-_LEAST_RATIO_TO_BEST = 0.6
+_LEAST_RATIO_TO_BEST = 0.75
 
 
 def retrieve(
@@ -49,10 +49,11 @@ def _passages(archive: Archive, document: IndexedDocument, mention: Mention, sho
     question = understand(_without_own_names(mention, document), embedder)
     embed = partial(kept_meanings, archive.store.folder(document.id), embedder)
     found = find_candidates(question, reading, embed, shortlist)
-    chances = load_ranker().chances(found.features)
+    says_something = [not reading.sentences[position].is_bare_label for position in found.positions]
+    chances = load_ranker().chances(found.features) * says_something
     by_position = dict(zip(found.positions.tolist(), chances.tolist(), strict=True))
     passages = best_passages(document, reading.sentences, by_position, MAX_SECTIONS)
-    return passages if does_answer(found.features, chances) else _unquoted(passages)
+    return passages if any(says_something) and does_answer(found.features, chances) else _unquoted(passages)
 
 
 def _unquoted(passages: list[RetrievedSection]) -> list[RetrievedSection]:

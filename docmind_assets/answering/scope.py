@@ -1,7 +1,7 @@
 """Chooses the documents that a question is put to. One that names a document that is not there gets none."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial
 
 from docmind_assets.answering.mention import Mention
 from docmind_assets.answering.ranking.clauses import load_classifier
@@ -47,7 +47,10 @@ def _by_subject(index: IndexReader, mention: Mention, question: Question, limit:
     kind_words = question_words("kinds").get(mention.kind or "", [])
     weights = dict.fromkeys(key_words(" ".join(sorted(cue_words))), 0.5 * float(question.route.shares.max()))
     weights |= dict.fromkeys(kind_words, 0.5) | dict.fromkeys([*key_words(question.text), *mention.other_names], 1.0)
-    return index.rank_documents(weights, {"body": 1.0}, limit=limit, year=mention.year)
+    search = partial(index.rank_documents, weights, {"body": 1.0}, year=mention.year)
+    # Contracts get places of their own, since a pile of short invoices would outscore them on "payment".
+    hits = [*search(limit=limit // 2, document_type="contract"), *search(limit=limit)]
+    return list({hit.id: hit for hit in hits}.values())[:limit]
 
 
 def _loaded(index: IndexReader, hits: Sequence[DocumentHit]) -> list[IndexedDocument]:

@@ -10,6 +10,7 @@ from docmind_assets.model.answers import Quote, RetrievedSection
 from resources.hub_models import SentenceEmbedder
 from resources.search_index import IndexedDocument, IndexedSection
 from tests.conftest import Desk
+from tests.paperwork import invoice
 
 
 def agreement(provider, year, law):
@@ -116,6 +117,13 @@ def test_a_document_that_is_not_there_is_not_replaced_by_another(filled, documen
 @pytest.mark.parametrize("question", ["Wie hoch ist die Kaution?", "How much is the deposit under my lease?"])
 def test_a_german_document_answers_in_either_language(filled, question):
     assert ask(filled, question)[0].claim == "Der Mieter zahlt eine Mietkaution in Höhe von 1.280 Euro."
+
+
+def test_a_pile_of_invoices_does_not_hide_the_contract(desk):
+    terms = "\n5. Invoices\n\nEach invoice is payable within 30 days of receipt.\n"
+    bills = {f"{number}.txt": invoice(str(number), footer="Payment terms: payment is due.") for number in range(10, 18)}
+    desk.ingest(bills | {"first.txt": agreement("Norvik Ltd", 2025, "England") + terms})
+    assert "first.txt" in sources(ask(desk, "What are the payment terms?"))
 
 
 def test_a_sentence_is_embedded_once(filled, monkeypatch):

@@ -21,6 +21,11 @@ def test_a_heading_that_runs_into_its_paragraph_is_no_sentence():
     assert (sentence.heading, sentence.text) == ("Terms Late Fees.", "A fee of $5 applies.")
 
 
+def test_labels_with_no_value_are_told_from_statements():
+    found = sentences_of("Payments Amount Deductions Amount\nFällig am\nTotal 12.00\nHolder: Ada Quill\nNo Pets.")
+    assert [one.is_bare_label for one in found] == [True, True, False, False, False]
+
+
 def test_a_sentence_cut_by_a_page_break_is_marked():
     assert [one.is_continued for one in sentences_of("The Client may cancel", "only in writing.")] == [True, False]
 

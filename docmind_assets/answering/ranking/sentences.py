@@ -14,6 +14,7 @@ _CLOSED_LINE = re.compile(r"[.!?][\"'”’)\]]{0,2}$")
 _CLAUSE_START = re.compile(r"\d+\.\d*\s*[A-Z“\"]|§")
 _LABELLED_LINE = re.compile(r"[^:]{1,30}: ")
 _ITEM_BREAK = re.compile(r"(?<=[;:]) |(?<=,) (?=provided|except|\(\w{1,4}\))")
+_VALUE_OR_STOP = re.compile(r"[\d@]|: .|[.!?;][\"'”’)\]]{0,2}$")
 _LONG_WORD = re.compile(r"[^\W\d_]{4,}")
 
 
@@ -26,6 +27,13 @@ class Sentence(NamedTuple):
     @property
     def word_count(self) -> int:
         return self.text.count(" ") + 1
+
+    @property
+    def is_bare_label(self) -> bool:
+        """A table's header or a label with no value: it has the words of a question, and says nothing."""
+        if self.is_continued or _VALUE_OR_STOP.search(self.text):
+            return False
+        return 2 * sum(word[0].isupper() for word in self.text.split(" ")) >= self.word_count
 
 
 def split_sentences(sections: Sequence[IndexedSection]) -> list[Sentence]:
