@@ -1,6 +1,7 @@
 """`dagster`."""
 
 import os
+import signal
 import sys
 
 import click
@@ -36,5 +37,7 @@ def dagster_ui(port: int) -> None:
         str(folder),
     ]
     arguments += ["--host", "127.0.0.1", "--port", str(port)]
-    # This process becomes Dagster's, so that signals reach it.
+    # This process becomes Dagster's, so that signals reach it. Dagster treats SIGTERM as it does SIGINT, which a shell
+    # tells a background job to ignore.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     os.execve(sys.executable, [sys.executable, *arguments], environment)
