@@ -1,5 +1,6 @@
 """Parses the documents that need it, and shares the pages of a long scan among the workers."""
 
+import math
 import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -27,7 +28,7 @@ from resources.ocr.mistral import MistralOcr
 
 STEP = "parsed_documents"
 VERSION = "1"
-TICKETS_AT_ONCE = 10_000
+TICKETS_AT_ONCE = 5000
 PAGES_BETWEEN_SAVES = 10
 
 _READINGS = TypeAdapter(dict[str, Reading])
@@ -65,13 +66,13 @@ class ParseRunner:
         self._commits = Commits(archive, STEP, VERSION, on_progress)
 
     def run(self, scope: Scope, deadline: float) -> StepReport:
-        """Begins no document after the deadline."""
+        """With a deadline, begins no document after it, and no more than the later stages finish in about as long."""
         fresh = fresh_stamps(self._archive.settings)
         try:
             while tickets := due_tickets(self._archive, STEP, fresh, scope, TICKETS_AT_ONCE):
                 self._queue.run(self._tasks(tickets, deadline))
                 self._commits.commit()
-                if time.monotonic() > deadline:
+                if time.monotonic() > deadline or (math.isfinite(deadline) and len(tickets) == TICKETS_AT_ONCE):
                     break
         finally:
             self._calls.shutdown(wait=False, cancel_futures=True)
