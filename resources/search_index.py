@@ -148,13 +148,6 @@ class IndexReader:
         for _, address in self._searcher.search(Query.all_query(), max(1, self.document_count())).hits:
             yield _unpacked(self._searcher.doc(address))
 
-    def document_frequency(self, word: str, field: TextField = "body") -> int:
-        return max((self._searcher.doc_freq(field, form) for forms in word_forms(word) for form in forms), default=0)
-
-    def words_found(self, document_id: str, words: Iterable[str], field: TextField) -> set[str]:
-        document = _is("id", document_id)
-        return {word for word in words if self._search(document.and_must_match(_any_word(field, word)), 1)}
-
     def rank_documents(
         self,
         weights: Mapping[str, float],
