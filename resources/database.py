@@ -18,7 +18,7 @@ from resources.errors import ResourceError
 Connection = duckdb.DuckDBPyConnection
 
 POLL_SECONDS = 0.002
-WATCH_SECONDS = 0.02
+WATCH_SECONDS = 0.04
 IDLE_SECONDS = 2
 # DuckDB would otherwise download extensions, read Python variables as tables, and cache up to 80% of memory.
 CONFIG: dict[str, str | bool | int | float | list[str]] = {
