@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple, Protocol
 BOOKED_TYPES = ("invoice", "receipt", "utility_bill")
 BILL_TYPES = ("invoice", "utility_bill")
 
-DateField = Literal["issue_date", "due_date", "expiry_date"]
+DateField = Literal["issue_date", "due_date", "expiry_date", "payment_date"]
 Measure = Literal["amount", "net", "tax"]
 
 
@@ -26,8 +26,10 @@ def as_plain_reference(column: str) -> str:
     return rf"translate(regexp_replace(upper({column}), '[^\pL\pN]', '', 'g'), 'OI', '01')"
 
 
+_PAYMENT_DATE = "(SELECT max(payment_date) FROM payment_matches WHERE invoice_id = entries.id AND is_certain)"
 _CONDITIONS = {
     "ids": "id IN (SELECT unnest($ids::VARCHAR[]))",
+    "without_ids": "id NOT IN (SELECT unnest($without_ids::VARCHAR[]))",
     "types": "list_contains($types, document_type)",
     "subtype": "subtype = $subtype",
     "correspondents": "list_contains($correspondents, correspondent_name)",
@@ -48,6 +50,7 @@ class Selection:
     """A field that is None sets no condition."""
 
     ids: tuple[str, ...] | None = None
+    without_ids: tuple[str, ...] | None = None
     types: tuple[str, ...] | None = None
     subtype: str | None = None
     correspondents: tuple[str, ...] | None = None
@@ -65,14 +68,19 @@ class Selection:
     periods: tuple[DateRange, ...] = ()
     date_field: DateField = "issue_date"
 
+    @property
+    def day(self) -> str:
+        """An expression for the date that `periods` are about."""
+        return _PAYMENT_DATE if self.date_field == "payment_date" else self.date_field
+
     def where(self) -> tuple[str, dict[str, Any]]:
         """A condition on the view `entries`. It keeps what `left_out` rules out, so that an answer can name it."""
         parameters = {name: value for name in _CONDITIONS if (value := getattr(self, name)) is not None}
         conditions = ["status = 'archived'", "superseded_by IS NULL", *(_CONDITIONS[name] for name in parameters)]
         if self.periods:
-            within = ["issue_date IS NULL"] if self.date_field == "issue_date" else []
+            within = [f"{self.day} IS NULL"] if self.date_field in ("issue_date", "payment_date") else []
             for number, period in enumerate(self.periods):
-                within.append(f"{self.date_field} BETWEEN $first_{number} AND $last_{number}")
+                within.append(f"{self.day} BETWEEN $first_{number} AND $last_{number}")
                 parameters |= {f"first_{number}": period.first, f"last_{number}": period.last}
             conditions.append(f"({' OR '.join(within)})")
         return " AND ".join(conditions), {
@@ -87,7 +95,7 @@ class Selection:
         if not self.counts_credits:
             reasons.append("WHEN subtype = 'credit_note' THEN subtype")
         if self.periods:
-            reasons.append(f"WHEN {self.date_field} IS NULL THEN 'no_date'")
+            reasons.append(f"WHEN {self.day} IS NULL THEN 'no_{self.date_field}'")
         if self.currency:
             reasons.append("WHEN currency <> $currency THEN 'other_currency'")
         if measure:

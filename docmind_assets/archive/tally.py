@@ -57,7 +57,7 @@ class Tally:
 def _selected(selection: Selection, measure: Measure | None, columns: str) -> tuple[str, dict[str, object]]:
     (condition, parameters), (reason, more) = selection.where(), selection.left_out(measure)
     query = f"""(SELECT {columns}, currency, {reason} AS reason, {measure or "amount"} AS value,
-        {selection.date_field} AS day FROM entries WHERE {condition})"""
+        {selection.day} AS day FROM entries WHERE {condition})"""
     return query, parameters | more
 
 

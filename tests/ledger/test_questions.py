@@ -104,6 +104,27 @@ def ask(archive, question, **options):
         ("Wie viel Umsatz habe ich 2026 gemacht?", "2000.00"),
         ("How much did I invoice last year?", "2000.00"),
         ("How much does Pell owe me?", "2000.00"),
+        ("Ausgaben 2026 ohne Kumo, Norvik Travel und Stadtwerke", "168.00"),
+        ("Ausgaben 2026 ohne Rechnungen von Kumo", "603.00"),
+        ("What did I spend in 2026 that was not with Kumo?", "603.00"),
+        ("total w/o kumo, november 2026", "300.00"),
+        ("Stadtwerke 2026 ohne Stromrechnungen", "45.00"),
+        ("Norvik Joinery 2026 excluding unpaid invoices", "120.00"),
+        ("Was habe ich 2026 außer im November ausgegeben?", "303.00"),
+        ("Norvik Joinery last year except March and July", "60.00"),
+        ("What did Stadtwerke cost from September 2026 on?", "135.00"),
+        ("What did Stadtwerke cost from September 2026 until now?", "135.00"),
+        ("Was habe ich von Dezember 2026 an ausgegeben?", "4.40"),
+        ("Stadtwerke Summe September 2026 bis heute", "135.00"),
+        ("Spending in 2026 without Kumo, travel and utility bills", "168.00"),
+        ("What did I spend between December 2026 and now?", "4.40"),
+        ("What did I spend in Q1 and Q2?", "180.00"),
+        ("What did I spend from January to March?", "120.00"),
+        ("Ausgaben seit 1.12.", "4.40"),
+        ("Ausgaben vom 1.9. bis 31.10.2026", "135.00"),
+        ("Total of 2026 invoices of 120 euros or more", "420.00"),
+        ("how mcuh did i spend on reciepts", "4.40"),
+        ("Guten Morgen, ich mache gerade meine Steuer: was habe ich 2025 ausgegebn?", "7.00"),
     ],
 )
 def test_totals(archive, question, euros):
@@ -149,6 +170,8 @@ def test_counts(archive, question, count):
         ("What's the latest I can tell Dock House I'm leaving?", "2027-09-30"),
         ("By when do I have to pay invoice NV-1002?", "2026-05-24"),
         ("Is NV-1001 paid?", "paid on 2026-03-20"),
+        ("When is NV-1002 due?", "60.00 EUR"),
+        ("Kündigungsfrist Dock House?", CLAUSE),
         ("Is any bill missing?", "No gap"),
     ],
 )
@@ -181,7 +204,20 @@ def test_a_notice_date_cites_its_clause(archive):
         ("How much did I spend with Fenwick in 2026?", "Fenwick"),
         ("What did I spend at Norvik Joinery on nails?", "nails"),
         ("Was habe ich 2026 im Urlaub ausgegeben?", "Urlaub"),
-        ("Was habe ich 2026 außer im Mai ausgegeben?", "außer"),
+        ("Was habe ich außer im Mai ausgegeben?", "außer"),
+        ("What did I spend in 2026 except May 2025?", "more than one way"),
+        ("How much did I spend on travel and Kumo?", "more than one way"),
+        ("Total of utility bills and Kumo in 2026", "more than one way"),
+        ("Total of invoices under 60 or over 200 euros", "more than one way"),
+        ("What did I spend in 2026 excluding invoices over 200 euros?", "excluding"),
+        ("Spending in 2026 excluding invoices from March", "more than one way"),
+        ("Wie viel habe ich seit 1.10 ausgegeben?", "1.10"),
+        ("Wie viel habe ich seit dem 15. ausgegeben?", "15"),
+        ("Ausgaben 2026 mit Kassenbons", "mit Kassenbons"),
+        ("Spending in 2026 without Kumo, travel", "more than one way"),
+        ("What did I spend before and after June 2026?", "before"),
+        ("How much VAT do I owe for 2026?", "VAT"),
+        ("How much did I spend at Shell in 2026?", "Shell"),
         ("How much did I not spend in 2026?", "not"),
         ("How much did I spend there?", "there"),
         ("How much did she spend in 2026?", "she"),
@@ -236,6 +272,45 @@ def test_a_gap_is_found_in_the_month_that_has_no_bill(books):
         )
     assert "Volt plc for 2026-04" in ask(books.archive, "Is the electricity bill for April 2026 missing?").text
     assert "Keine Lücke" in ask(books.archive, "Fehlt die Stromrechnung für März 2026?").text
+
+
+def test_an_iban_is_the_issuers_and_a_changed_one_is_shown_too(books):
+    old, new, own = "DE02120300000000202051", "DE02500105170137075030", "DE02100500000054540402"
+    for name, day, iban in (("a", "2026-01-01", old), ("b", "2026-02-01", old), ("c", "2026-03-01", new)):
+        printed = Extraction(issuer_identifiers=["DE123456789", iban])
+        books.bill(name, "Volt plc", day, "40.00", extraction=printed, text=f"Volt plc\nIBAN {iban[:4]} {iban[4:]}")
+    books.bill(
+        "d", "Pell Books", "2026-03-01", "9.00", is_outgoing=True, extraction=Extraction(issuer_identifiers=[own])
+    )
+    answer = ask(books.archive, "Auf welches Konto muss ich an Volt überweisen?")
+    assert [fact.value for fact in answer.facts] == [old, new]
+    assert [citation.document for citation in answer.citations] == ["b", "c"]
+    assert ask(books.archive, "What is the IBAN of Pell Books?") is None
+
+
+def test_a_balance_is_that_of_each_banks_last_statement(books):
+    for bank, day, amount in (
+        ("Aster", "2026-03-31", "10"),
+        ("Aster", "2026-04-30", "20"),
+        ("Brook", "2026-02-28", "5"),
+    ):
+        books.bill(bank + day, bank, day, amount, document_type="bank_statement")
+    assert [fact.value for fact in ask(books.archive, "What is my bank balance?").facts] == [5, 20]
+    assert "10.00 EUR" in ask(books.archive, "Kontostand Ende März 2026").text
+    assert ask(books.archive, "What was my average bank balance?") is None
+
+
+def test_invoices_paid_in_a_month_are_chosen_by_the_day_of_payment(books):
+    books.bill("april", "Volt plc", "2026-04-28", "41.00", "V-1001")
+    books.bill("may", "Volt plc", "2026-05-28", "42.00", "V-1002")
+    books.bill("by-hand", "Volt plc", "2026-05-02", "43.00", "V-1003")
+    books.set("by-hand", "paid", True)
+    books.statement("statement", ("2026-05-04", "Volt V-1001", "-41.00"), ("2026-06-04", "Volt V-1002", "-42.00"))
+    match_payments(books.archive)
+    for question in ("Which invoices did I pay in May 2026?", "Welche Rechnungen habe ich im Mai 2026 bezahlt?"):
+        answer = ask(books.archive, question)
+        assert answer.totals == {"EUR": "41.00"} and "(by-hand): " in answer.text
+    assert ask(books.archive, "Welche Rechnungen vom Mai 2026 sind bezahlt?").totals == {"EUR": "85.00"}
 
 
 def test_the_judge_catches_a_wrong_total(archive):

@@ -13,8 +13,9 @@ from docmind_assets.answering.records.query import NotAboutRecords, NotUnderstoo
 from docmind_assets.answering.records.reading import decomposition_of
 from docmind_assets.answering.records.result import RecordAnswer
 from docmind_assets.answering.records.sentence import Sentence
-from docmind_assets.answering.records.terms import tokenize
-from docmind_assets.answering.records.vocabulary import Language, all_phrases, detect_language, language
+from docmind_assets.answering.records.terms import Token, tokenize
+from docmind_assets.answering.records.typos import mended
+from docmind_assets.answering.records.vocabulary import Language, Phrases, all_phrases, detect_language, language
 from docmind_assets.archive.archive import Archive
 from docmind_assets.archive.catalog import Catalog, load_catalog
 
@@ -35,7 +36,7 @@ def answer_from_records(
     code = detect_language([token.word for token in tokens])
     with archive.reading():
         catalog = load_catalog(archive)
-        sentence = Sentence(scan(tokens, all_phrases(code), catalog))
+        sentence = _sentence(tokens, all_phrases(code), catalog)
         if not scope.may_be_about_records(sentence):
             return None
         try:
@@ -55,6 +56,12 @@ def answer_from_records(
         return None
     answer.decomposition = decomposition_of(query, language(code))
     return answer
+
+
+def _sentence(tokens: list[Token], phrases: Phrases, catalog: Catalog) -> Sentence:
+    terms = scan(tokens, phrases, catalog)
+    respelled = mended(tokens, terms)
+    return Sentence(terms if respelled == tokens else scan(respelled, phrases, catalog))
 
 
 def _answer(archive: Archive, query: RecordQuery, catalog: Catalog, spoken: Language, today: date) -> RecordAnswer:

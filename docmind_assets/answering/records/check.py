@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from decimal import Decimal
 
+from docmind_assets.answering.records.lookups import field_value
 from docmind_assets.answering.records.result import Basis, Fact, RecordAnswer
 from docmind_assets.archive.archive import Archive
 from docmind_assets.archive.deadlines import stored_terms
@@ -38,7 +39,7 @@ def _check_figures(answer: RecordAnswer, basis: Basis, archive: Archive) -> Iter
 
 def _check_fact(fact: Fact, archive: Archive) -> JudgedClaim:
     record = get_record(archive, fact.document_id)
-    stored = getattr(record, fact.field)
+    stored = field_value(record, fact.field)
     if fact.field == "notice_deadline":
         stored = next((last_day_for_notice(one, fact.as_of) for one in stored_terms(archive, [record.id])), None)
     claim = _judged(fact.text, stored == fact.value, f"The record's {fact.field} is {stored}.")

@@ -94,6 +94,14 @@ def read_paid_state(sentence: Sentence, field: str | None) -> bool | None:
     return None
 
 
+def dates_the_payment(sentence: Sentence) -> bool:
+    """ "Which invoices did I pay in May?", but not "Which invoices of May did I pay?" """
+    paying = "verb:pay|verb:paid"
+    is_after_its_verb = sentence.has_run(paying, "period") and sentence.said("person:i", "earlier")
+    is_before_it = sentence.has_run("person:i|earlier", "period", paying)  # "habe ich im Mai bezahlt"
+    return sentence.said("type:bill") and (is_after_its_verb or is_before_it)
+
+
 def _is_still_to_pay(sentence: Sentence, field: str | None) -> bool:
     if sentence.said("verb:pay") and sentence.said("still"):
         return True

@@ -14,11 +14,14 @@ _MOST_PICKED = 100
 
 def read_field(sentence: Sentence) -> str | None:
     """The field that a look-up asks for."""
+    if printed := sentence.take("field:iban", "field:amount"):
+        return _printed_field(sentence, printed[0].value)
     asks_when = sentence.said("ask:when") or sentence.has_run("ask:latest", "person:i", "modal")  # "the latest I can"
     if asks_when or sentence.said("field"):
         sentence.take("unreal")
     stops_renewal = sentence.said("renewal") and sentence.said("avoid", "not", "before")
     if sentence.said("field:notice_deadline") or stops_renewal:
+        asks_when |= bool(sentence.take("notice_period")) and sentence.said("name")  # the answer quotes the clause
         if sentence.said("ask:how_much") or not (asks_when or sentence.said("ask:which", "period")):
             raise NotAboutRecords  # "how much notice" is in the clause
         sentence.take("field:notice_deadline", "field:expiry_date", "renewal", "avoid", "beside_notice")
@@ -45,6 +48,16 @@ def read_field(sentence: Sentence) -> str | None:
             else None
         )
     return "issue_date" if asks_when else None
+
+
+def _printed_field(sentence: Sentence, field: str) -> str:
+    """An issuer's IBAN, or the amount of a bank statement, which is its closing balance."""
+    if sentence.said("ask:when", "ordinal:1", *(f"ask:{name}" for name in _SPECIAL if name != "latest")):
+        raise NotAboutRecords
+    if field == "amount" and sentence.said("verb"):  # "what arrived in my account"
+        raise NotAboutRecords
+    sentence.take("edge:end", "unreal")
+    return field
 
 
 def read_grouping(sentence: Sentence) -> Grouping | None:
@@ -90,7 +103,7 @@ def read_operation(sentence: Sentence, field: str | None, by: Grouping | None) -
         and field != "notice_deadline"
     ):
         asked.add("earliest")
-    if field == "notice_deadline":
+    if field in ("notice_deadline", "iban", "amount"):
         return "lookup"
     special = [name for name in _SPECIAL if name in asked]
     if len(special) > 1:

@@ -6,7 +6,12 @@ from datetime import date
 from itertools import pairwise
 
 from docmind_assets.answering.records import intent, subjects
-from docmind_assets.answering.records.direction import check_is_a_fact, read_direction, read_paid_state
+from docmind_assets.answering.records.direction import (
+    check_is_a_fact,
+    dates_the_payment,
+    read_direction,
+    read_paid_state,
+)
 from docmind_assets.answering.records.kinds import read_kinds
 from docmind_assets.answering.records.modifiers import Modifiers, read_modifiers
 from docmind_assets.answering.records.query import PICKS, NotAboutRecords, NotUnderstood, Operation, RecordQuery
@@ -19,6 +24,7 @@ from docmind_assets.archive.selection import BOOKED_TYPES, DateField, DateRange,
 from docmind_assets.archive.sums import Grouping
 
 _OVER_ALL = ("sum", "count", "average")
+_CONDITIONS = ("name", "type", "tag", "own_tag", "subject")
 _SHORTEST_REFERENCE = 3
 
 
@@ -29,6 +35,7 @@ class Interpreter:
     def query(self, among: Collection[str] | None) -> RecordQuery:
         sentence = self.sentence
         modifiers = read_modifiers(sentence)
+        _check_conditions_combine(sentence)
         ids = self._cited_ids(among)
         field, limit, by = intent.read_field(sentence), intent.read_limit(sentence), intent.read_grouping(sentence)
         operation = intent.read_operation(sentence, field, by)
@@ -49,6 +56,8 @@ class Interpreter:
             counts_credits = is_netted or bool(selection.subtype) or selection.types is None or ids is not None
         # A missing bill has no document in its period by which its series could be found.
         narrowed = self._narrowed(replace(selection, periods=()) if operation == "gaps" else selection, about, field)
+        unwanted = [term for term in modifiers.excluded if term.kind == "subject"]
+        narrowed = subjects.without_subjects(self.archive, narrowed, unwanted, self.catalog)
         return RecordQuery(
             operation,
             replace(narrowed, periods=selection.periods, counts_credits=counts_credits),
@@ -58,6 +67,7 @@ class Interpreter:
             ranks_by_count=sentence.has_run("most", "type"),
             field=field,
             subjects=tuple(dict.fromkeys(term.text for term in about)),
+            without_subjects=tuple(term.text for term in unwanted),
             is_about_renewal=sentence.said("renewal"),
             mentions_paying=sentence.said("verb:pay", "verb:paid", "verb:receive"),
         )
@@ -99,6 +109,8 @@ class Interpreter:
                 raise NotUnderstood("unclear", self.sentence.terms[at : following + 1])
         names = tuple(dict.fromkeys(self._the_name(term, selection) for term in terms)) or None
         without = tuple(self._the_name(term, selection) for term in modifiers.excluded if term.kind == "name")
+        if names and without:  # one of them was misread: nobody excepts a name from another name
+            raise NotUnderstood("unclear", [term for term in self.sentence.terms if term.means("name", "without")])
         types = selection.types
         if names and types and set(types) <= set(BOOKED_TYPES) and not self.catalog.types_of(names) & set(types):
             types = BOOKED_TYPES  # people call a receipt a bill, and a bill a receipt
@@ -118,7 +130,9 @@ class Interpreter:
         sides = self.catalog.sides_of(names)
         if is_outgoing and not names and True not in sides and "payslip" in self.catalog.types_of(None):
             return selection if self.sentence.said("type") else replace(selection, types=("payslip",))
-        has_no_sender = self.sentence.said("verb:bill", "verb:send") and not self.sentence.said("name", "ask:who")
+        has_no_sender = self.sentence.said("verb:bill", "verb:send") and not self.sentence.said(
+            "name", "subject", "ask:who"
+        )
         if is_outgoing is None and has_no_sender and len(sides) > 1:
             if selection.ids is None:
                 raise NotUnderstood("which_side", [])
@@ -134,6 +148,8 @@ class Interpreter:
     def _with_conditions(self, selection: Selection, modifiers: Modifiers, field: str | None) -> Selection:
         sentence = self.sentence
         paid = read_paid_state(sentence, field)
+        if paid is False and modifiers.measure == "tax" and not sentence.said("type", "name"):  # owed to the tax office
+            raise NotUnderstood("not_understood", [term for term in sentence.terms if term.means("measure", "verb")])
         currencies = {
             next((code for code in term.value if code in self.catalog.currencies), term.value[0])
             for term in sentence.terms
@@ -152,7 +168,7 @@ class Interpreter:
             selection,
             tags=self._tags_of(tags) or None,
             without_tags=self._tags_of(modifiers.excluded) or None,
-            paid=None if field == "paid" else paid,
+            paid=None if field in ("paid", "iban", "amount") else paid,
             needs_review=bool(sentence.take("state:review")) or None,
             due_before=self.today if sentence.said("state:overdue") else None,
             least_amount=modifiers.least_amount,
@@ -180,6 +196,8 @@ class Interpreter:
         elif is_of_the_field and (field == "due_date" or (selection.paid is False and sentence.said("modal:must"))):
             date_field = "due_date"
             selection = selection if selection.paid is not None else replace(selection, paid=False)
+        elif operation in ("list", "count") and selection.paid is not False and dates_the_payment(sentence):
+            return replace(selection, periods=periods, date_field="payment_date", paid=True)
         if operation == "earliest" and date_field != "issue_date" and not periods:
             periods = (DateRange(first=self.today),)
         return replace(selection, periods=periods, date_field=date_field)
@@ -203,6 +221,19 @@ class Interpreter:
         if field is None or "contract" not in (selection.types or ()) or wants_the_date:
             return selection
         return subjects.without_others_contracts(self.archive, selection)
+
+
+def _check_conditions_combine(sentence: Sentence) -> None:
+    """Conditions narrow one another, but "travel and Arvo" asks for the documents of either."""
+    kinds = {at: sentence.terms[at].kind.removeprefix("own_") for at in sentence.find(*_CONDITIONS)}
+    for at in sentence.find("and"):
+        other = at + 1 + sentence.is_at(at + 1, "from", "to", "towards", "with")
+        earlier = {kind for place, kind in kinds.items() if place < at}
+        if at - 1 in kinds and other in kinds and kinds[other] not in earlier:
+            raise NotUnderstood("unclear", sentence.terms[at - 1 : other + 1])
+    for at in sentence.find("with"):  # "spending with receipts" may mean only them, or them too
+        if sentence.is_at(at + 1, "type", "tag", *subjects.UTILITIES) and not sentence.is_at(at + 2, "unit"):
+            raise NotUnderstood("unclear", sentence.terms[at : at + 2])
 
 
 def _merged(ranges: Sequence[DateRange]) -> tuple[DateRange, ...]:

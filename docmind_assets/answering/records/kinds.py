@@ -59,7 +59,8 @@ def _implied(sentence: Sentence, operation: Operation, field: str | None, *, is_
     """Empty when any type will do."""
     if field in ("expiry_date", "notice_deadline"):
         return set(_AGREEMENTS)
-    if operation not in _NEEDING_AMOUNTS and (is_any or field == "reference_number"):
+    is_any |= field == "reference_number" or (field == "iban" and sentence.said("name"))
+    if operation not in _NEEDING_AMOUNTS and is_any:
         return set()
     is_billed = operation != "sum" and sentence.said("verb:bill") and not sentence.said("verb:spend")
     return set(BILL_TYPES if is_billed else BOOKED_TYPES)

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from datetime import date, timedelta
+from typing import Any
 
 from docmind_assets.answering.records.query import NotAboutRecords, RecordQuery
 from docmind_assets.answering.records.reading import describe
@@ -14,11 +15,13 @@ from docmind_assets.archive.records import get_records
 from docmind_assets.archive.selection import DateRange
 from docmind_assets.archive.tally import tally
 from docmind_assets.ledger.deadlines import last_day_for_notice, notice_clause
+from docmind_assets.ledger.money import money_text
 from docmind_assets.ledger.series import find_gaps
 from docmind_assets.model.record import Record
 from docmind_assets.model.values import Evidence
 
 MOST_LOOKED_UP = 30
+_SHORTEST_IBAN = 15  # no VAT id is as long
 _MOST_DAYS_IN = {"day": 1, "week": 7, "month": 31, "year": 366}
 
 
@@ -28,13 +31,13 @@ def look_up(archive: Archive, query: RecordQuery, language: Language, today: dat
     found = tally(archive, selection, None, None, MOST_LOOKED_UP)
     records = get_records(archive, found.listed(found.counted))
     answer, lines = RecordAnswer(""), []
-    for record in records:
+    for record in _telling(records, query.field):
         lines += _Lookup(archive, query, language, today).add(answer, record)
     if not lines:
-        if found.count or not (selection.periods or selection.paid is False):
+        if found.count or query.field == "amount" or not (selection.periods or selection.paid is False):
             raise NotAboutRecords  # the text may say what no field holds
         lines, answer.basis = [language.say("nothing")], Basis(selection, None)
-    if found.count > MOST_LOOKED_UP:
+    if found.count > MOST_LOOKED_UP and query.field not in ("iban", "amount"):
         lines.append(language.say("more", count=found.count - MOST_LOOKED_UP))
     if len(answer.facts) != 1:
         lines.append(describe(query, language))
@@ -61,6 +64,24 @@ def report_gaps(archive: Archive, query: RecordQuery, language: Language) -> Rec
     return RecordAnswer("\n".join(lines) or language.say("no_gaps"), basis=Basis(selection, None))
 
 
+def field_value(record: Record, field: str) -> Any:
+    if field != "iban":
+        return getattr(record, field)
+    extraction = record.metadata.intelligence.extraction
+    identifiers = extraction.issuer_identifiers if extraction and not record.is_outgoing else []
+    return ", ".join(one for one in identifiers if len(one) >= _SHORTEST_IBAN) or None
+
+
+def _telling(records: list[Record], field: str) -> list[Record]:
+    """Of records in the order of their dates: the last with each IBAN, or each bank's last statements."""
+    if field == "iban":
+        return list({(one.correspondent_name, field_value(one, field)): one for one in records}.values())
+    if field == "amount":
+        months = {one.correspondent_name: str(one.issue_date)[:7] for one in records}
+        return [one for one in records if str(one.issue_date)[:7] == months[one.correspondent_name]]
+    return records
+
+
 def _evidence_of(record: Record, name: str) -> Evidence | None:
     extraction = record.metadata.intelligence.extraction
     return extraction.fields[name].evidence if extraction and name in extraction.fields else None
@@ -73,7 +94,7 @@ class _Lookup:
     def add(self, answer: RecordAnswer, record: Record) -> list[str]:
         """Adds the record's fact and citation to the answer, and returns its lines."""
         field, as_of = str(self.query.field), self.today
-        value, evidence, remarks = getattr(record, field), _evidence_of(record, field), []
+        value, evidence, remarks = field_value(record, field), _evidence_of(record, field), []
         key, shown = field, value
         if field == "notice_deadline":
             value, evidence, as_of = self._notice(record)
@@ -82,13 +103,21 @@ class _Lookup:
             shown = next((one.payment_date for one in matches_of(self.archive, [record.id]) if one.is_certain), None)
             is_paid = value or (value is None and record.document_type == "receipt")
             key, evidence = ("paid_on" if shown else "paid") if is_paid else "unpaid", _evidence_of(record, "amount")
+        elif field == "iban" and value:
+            evidence = self._line_with(record, value[:_SHORTEST_IBAN])
+        elif field == "amount" and value is not None:
+            shown = money_text(value, record.currency or "XXX")
+        elif field == "due_date" and record.amount is not None:
+            remarks = [self.say("field.to_pay", value=money_text(record.amount, record.currency or "XXX"))]
         elif field == "expiry_date" and self._renews(record):
             if value and value < self.today:
                 raise NotAboutRecords  # the first term is over, and only the clause tells what followed
             remarks = [self.say("field.renews")]
         if value is None and field != "paid":
             return []
-        text = self.say(f"field.{key}", title=record.title or record.file_name, value=shown)
+        text = self.say(
+            f"field.{key}", title=record.title or record.file_name, value=shown, day=record.issue_date or "?"
+        )
         answer.facts.append(Fact(text, record.id, field, value, as_of))
         answer.citations += cite(record, field, evidence)
         if record.review_reasons:
@@ -96,6 +125,13 @@ class _Lookup:
         return [
             " ".join([text, *remarks, self.say("source", file=record.file_name, page=evidence.page if evidence else 1)])
         ]
+
+    def _line_with(self, record: Record, code: str) -> Evidence | None:
+        pages = enumerate(self.archive.parsed(record.id).pages, start=1)
+        lines = ((number, line) for number, page in pages for line in page.text.splitlines())
+        return next(
+            (Evidence(page=at, quote=line.strip()) for at, line in lines if code in line.replace(" ", "")), None
+        )
 
     def _renews(self, record: Record) -> bool:
         extraction = record.metadata.intelligence.extraction

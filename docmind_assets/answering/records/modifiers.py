@@ -3,21 +3,24 @@
 from dataclasses import dataclass, field
 from decimal import Decimal
 
+from docmind_assets.answering.records.direction import PAYING
 from docmind_assets.answering.records.query import NotUnderstood
 from docmind_assets.answering.records.sentence import Sentence
 from docmind_assets.answering.records.terms import Term
 from docmind_assets.archive.selection import Measure
 
 _LEAST_STEP = Decimal("0.01")
+_BEYOND_ANY_DAY = 32
 _CREDIT, _TAX = "type:credit_note", "measure:tax"
 _NEVER_COUNTED = ("repeat", "type:reminder", "type:quote")
-_EXCLUDABLE = ("name", "type", "tag", "own_tag", "repeat", _TAX)
+_EXCLUDABLE = ("name", "type", "tag", "own_tag", "subject", "repeat", _TAX)
+_COMPARISONS = ("over", "under", "at_least", "at_most")
 _SKIPPED = ("person:my", "from", "to", "towards", "earlier", "already", "vague")
 
 
 @dataclass
 class Modifiers:
-    excluded: list[Term] = field(default_factory=list)  # names, types and tags
+    excluded: list[Term] = field(default_factory=list)  # names, types, tags and subjects
     counts_credits: bool | None = None
     measure: Measure = "amount"
     least_amount: Decimal | None = None
@@ -27,6 +30,7 @@ class Modifiers:
 def read_modifiers(sentence: Sentence) -> Modifiers:
     found = Modifiers()
     _read_bounds(sentence, found)
+    _turn_excluded_states(sentence)
     left_out, kept = _read_exclusions(sentence), _read_inclusions(sentence)
     found.excluded = [term for term in left_out if not term.means(_CREDIT, _TAX, *_NEVER_COUNTED)]
     if any(term.means(_TAX) for term in (*left_out, *kept)):  # "before tax" can only mean the tax on a price
@@ -54,11 +58,25 @@ def _read_bounds(sentence: Sentence, found: Modifiers) -> None:
     for sign in ((), ("currency",)):
         for second in ((), ("currency",)):
             for run in sentence.take_runs("between|from", *sign, "number", "and|to|until|dash", *second, "number"):
+                _check_is_money(sentence, run)
                 found.least_amount, found.most_amount = sorted(term.value for term in run if term.kind == "number")
         for run in sentence.take_runs("over|under|at_least|at_most|since|until", *sign, "number"):
+            _check_is_money(sentence, run)
             _bound(found, run[0], run[-1].value)
+    for pattern in (("currency", "number"), ("number", "currency"), ("number",)):  # "100 euros or more"
+        for run in sentence.take_runs(*pattern, "or"):
+            amount = next(term.value for term in run if term.kind == "number")
+            _bound(found, run[-1]._replace(kind=run[-1].value), amount)
+    if found.least_amount and found.most_amount and found.least_amount > found.most_amount:
+        raise NotUnderstood("unclear", [term for term in sentence.terms if term.means(*_COMPARISONS, "number")])
     for run in (*sentence.take_runs("currency", "number"), *sentence.take_runs("number", "currency")):
         found.least_amount = found.most_amount = next(term.value for term in run if term.kind == "number")
+
+
+def _check_is_money(sentence: Sentence, bound: list[Term]) -> None:
+    """ "Since 15" and "from 3 to 6" are more likely days or months."""
+    if not (bound[0].means(*_COMPARISONS) or sentence.said("currency")) and bound[-1].value < _BEYOND_ANY_DAY:
+        raise NotUnderstood("unclear_date", bound)
 
 
 def _bound(found: Modifiers, comparison: Term, amount: Decimal) -> None:
@@ -71,9 +89,22 @@ def _bound(found: Modifiers, comparison: Term, amount: Decimal) -> None:
         found.most_amount = amount - _LEAST_STEP * (comparison.kind == "under")
 
 
+def _turn_excluded_states(sentence: Sentence) -> None:
+    """ "Without the unpaid invoices" leaves what is paid."""
+    for at in sentence.find("without"):
+        has_noun = sentence.is_at(at + 2, "type:bill", "type:purchase")
+        is_qualified = sentence.is_at(at + 2 + has_noun, "from", "to", "towards", *_EXCLUDABLE)
+        if sentence.is_at(at + 1, "state:unpaid", "state:paid", "verb:paid") and not is_qualified:
+            state = sentence.terms[at + 1]
+            sentence.terms[at + 1] = Term("state", "paid" if state.value == "unpaid" else "unpaid", state.text)
+            sentence.use(at, *([at + 2] if has_noun else []))
+
+
 def _read_exclusions(sentence: Sentence) -> list[Term]:
     excluded = [term for at in sentence.find("without") for term in _take_objects(sentence, at, 1, _EXCLUDABLE)]
     excluded += [term for at in sentence.find("excluded") for term in _take_objects(sentence, at, -1, _EXCLUDABLE)]
+    if not sentence.said(*PAYING, "verb:bill", "verb:send", "verb:receive", "field", "renewal"):  # or it negates these
+        excluded += [term for at in sentence.find("not") for term in _take_objects(sentence, at, 1, ("name",))]
     for at in sentence.find("before"):
         excluded += _take_objects(sentence, at, 1, (_CREDIT, _TAX))
     for at in sentence.find("deducting"):
@@ -99,9 +130,12 @@ def _take_objects(sentence: Sentence, operator: int, step: int, names: tuple[str
     """The terms that an operator applies to: those next to it, joined by "and". Uses both up if there are any."""
     positions: list[int] = []
     at, is_joined = operator + step, True
-    while sentence.is_at(at, *names, *_SKIPPED, "and", "dash"):
+    if "type" in names and step > 0 and _are_bills_of_a_name(sentence, at):
+        sentence.use(at)
+        at += 1
+    while sentence.is_at(at, *names, *_SKIPPED, "and", "dash") or _continues_a_list(sentence, at, step, positions):
         term = sentence.terms[at]
-        if term.kind == "and":
+        if term.means("and", "comma"):
             is_joined = True
         elif term.means(*names):
             if (
@@ -113,13 +147,39 @@ def _take_objects(sentence: Sentence, operator: int, step: int, names: tuple[str
         at += step
     if not is_joined and sentence.is_at(at, *names) and not _is_plain_pair(sentence, positions[-1], at):
         return []
+    if step > 0 and any(term.means(*_COMPARISONS, "between") for term in sentence.terms[at : at + 1]):
+        return []  # "without invoices over 100" excludes only some of them
     return sentence.use(operator, *positions)[1:] if positions else []
+
+
+def _are_bills_of_a_name(sentence: Sentence, at: int) -> bool:
+    return (
+        sentence.is_at(at, "type:bill")
+        and sentence.is_at(at + 1, "from", "to", "towards")
+        and sentence.is_at(at + 2, "name")
+    )
+
+
+def _continues_a_list(sentence: Sentence, at: int, step: int, positions: list[int]) -> bool:
+    """The comma of "without Arvo, Berger and Carvolt", but not that of "invoices, credit notes excluded"."""
+    if not (positions and sentence.is_at(at, "comma")):
+        return False
+    last = sentence.terms[positions[-1]]
+    at += step * (1 + sentence.is_at(at + step, "and"))
+    if step < 0 or sentence.is_at(at, "type:bill", "type:purchase", "type:any"):
+        return last.kind == "name" and sentence.is_at(at, "name")
+    goes_on = sentence.is_at(at + 1, "and") and sentence.is_at(at + 2, *_EXCLUDABLE)
+    if sentence.is_at(at, last.kind, "repeat") or (goes_on and sentence.is_at(at, *_EXCLUDABLE)):
+        return True
+    if sentence.is_at(at, *_EXCLUDABLE) and positions[0] > 1 and not last.means(_CREDIT, _TAX, *_NEVER_COUNTED):
+        raise NotUnderstood("unclear", [last, sentence.terms[at]])
+    return False
 
 
 def _is_plain_pair(sentence: Sentence, first: int, second: int) -> bool:
     """ "Without Arvo's invoices" and "before credit notes from Arvo" are clear."""
     one, other = sentence.terms[first], sentence.terms[second]
-    if {one.kind, other.kind} == {"name", "type"} and other.means("type:bill"):
+    if one.means("name", "subject", "tag", "own_tag") and other.means("type:bill"):
         sentence.use(second)
         return True
     return one.means(_CREDIT, _TAX, *_NEVER_COUNTED)

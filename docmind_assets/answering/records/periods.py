@@ -75,18 +75,25 @@ class _Reader:
     def __init__(self, terms: list[Term], today: date, looks_ahead: bool) -> None:
         self.terms, self.today, self.looks_ahead = terms, today, looks_ahead
         self.start = self.at = 0
+        self.whole: Term | None = None  # the period last read, from which a later one may be excepted
 
     def read(self) -> list[Term]:
         self._move_a_stray_year()
         read: list[Term] = []
         while self.at < len(self.terms):
             self.start = self.at
-            if ranges := self._expression():
-                read.append(Term("period", ranges, " ".join(term.text for term in self.terms[self.start : self.at])))
-            else:
+            is_exception = bool(self.whole and self._take("without"))
+            if not (ranges := self._expression()):
                 read.append(self.terms[self.start])
                 self.at = self.start + 1
-        return read
+                continue
+            period = Term("period", ranges, " ".join(term.text for term in self.terms[self.start : self.at]))
+            if is_exception and self.whole:
+                read[read.index(self.whole)] = self.whole = _without(self.whole, period)
+            else:
+                read.append(period)
+                self.whole = period
+        return [term for term in read if term.kind != "to_now"]
 
     def _move_a_stray_year(self) -> None:
         """ "In 2026, how much in March?" is about March 2026."""
@@ -95,7 +102,9 @@ class _Reader:
         if len(years) == 1 and parts and not (years[0] and self.terms[years[0] - 1].means(*_OPENERS[2:-1])):
             year, part = years[0], parts[-1]
             is_numbered = part + 1 < len(self.terms) and self.terms[part + 1].kind in ("number", "ordinal")
-            if year < parts[0] or year > part + 1 + is_numbered:
+            has_exception = any(term.kind == "without" for term in self.terms[year : parts[0]])
+            has_exception &= not self.terms[parts[0] - 1].means("name", "measure", "type:credit_note")
+            if (year < parts[0] and not has_exception) or year > part + 1 + is_numbered:
                 self.terms.insert(part + is_numbered + (year > part), self.terms.pop(year))
 
     def _take(self, *patterns: str) -> list[Term] | None:
@@ -115,6 +124,8 @@ class _Reader:
         edge = self._take("edge")
         if not (atoms := self._atoms(after_edge=bool(edge))):
             return ()
+        if len(atoms) == 1 and self._runs_on(opener):
+            opener = "since"
         joiners = [joiner for joiner, _ in atoms[1:]]
         is_range = opener == "between" or any(joiner in ("dash", "to", "until") for joiner in joiners)
         ranges = self._with_years([atom for _, atom in atoms], is_range)
@@ -125,13 +136,26 @@ class _Reader:
             return (DateRange(first, ranges[1].last),)
         if opener == "to":  # "through March" may mean during it, or up to it
             raise NotUnderstood("unclear", self.terms[self.start : self.at])
-        if self._take("onwards"):
-            opener = "since"
+        if opener == "over" and ranges[0].first == ranges[0].last:  # "over 10.05." may be an amount
+            raise NotUnderstood("unclear_date", self.terms[self.start : self.at])
         if opener in ("", "from", "over"):
             return () if edge else tuple(ranges)
         if len(ranges) > 1:
             raise NotUnderstood("unclear", self.terms[self.start : self.at])
         return (_open_range(opener, ranges[0], edge[0].value if edge else None),)
+
+    def _runs_on(self, opener: str) -> bool:
+        """As in "from May on", "May until now" and "von Mai an", but not in "von Mai an Arvo"."""
+        if opener not in ("", "from", "between", "since"):
+            return False
+        if self._take("and" if opener == "between" else "dash", "to_now:now"):
+            return True
+        if opener != "from":
+            is_a_month = self.terms[self.start].means("month", "date")
+            return bool(self._take("onwards") or (is_a_month and self._take("to_now:surely")))
+        following = self.terms[self.at + 1 : self.at + 2]
+        has_object = any(not term.means("verb", "earlier", "comma", "ask") for term in following)
+        return bool(self._take("onwards|to_now:surely|to_now:perhaps") or (not has_object and self._take("towards")))
 
     def _atoms(self, *, after_edge: bool) -> list[tuple[str, _Atom]]:
         """Each with the word that joins it to the one before."""
@@ -228,6 +252,9 @@ class _Reader:
     def _with_years(self, atoms: list[_Atom], is_range: bool) -> list[DateRange]:
         """A month without a year takes its neighbour's, or else is the last one that has begun."""
         dated = [atom for atom in atoms if isinstance(atom, DateRange)]
+        spans = [atom for atom in atoms if isinstance(atom, _Span)]
+        if not (dated or self.looks_ahead) and spans == sorted(spans, key=lambda span: span.month):
+            return [span.in_year(self._nearest(spans[-1]).first.year) for span in spans]  # "Q1 and Q3" of one year
         ranges: list[DateRange] = []
         for at, atom in enumerate(atoms):
             if isinstance(atom, DateRange):
@@ -243,10 +270,26 @@ class _Reader:
         return ranges
 
     def _nearest(self, span: _Span) -> DateRange:
+        if self.whole and (first := self.whole.value[0].first).year == self.whole.value[-1].last.year:
+            return span.in_year(first.year)
         months_ahead = span.month - self.today.month
         if self.looks_ahead:  # what was due last month is still asked about
             return span.in_year(self.today.year + (months_ahead < -2) - (months_ahead > 9))
         return span.in_year(self.today.year - (months_ahead > 0))
+
+
+def _without(whole: Term, exception: Term) -> Term:
+    ranges: list[DateRange] = list(whole.value)
+    for cut in exception.value:
+        around = next((one for one in ranges if one.first <= cut.first and cut.last <= one.last and one != cut), None)
+        if around is None:
+            raise NotUnderstood("unclear", [whole, exception])
+        ranges.remove(around)
+        if around.first < cut.first:
+            ranges.append(DateRange(around.first, cut.first - _DAY))
+        if cut.last < around.last:
+            ranges.append(DateRange(cut.last + _DAY, around.last))
+    return Term("period", tuple(sorted(ranges)), f"{whole.text} {exception.text}")
 
 
 def _open_range(opener: str, named: DateRange, edge: str | None) -> DateRange:

@@ -22,6 +22,7 @@ class RecordQuery:
     ranks_by_count: bool = False  # "who sent the most invoices"
     field: str | None = None  # of a look-up
     subjects: tuple[str, ...] = ()  # as typed; `selection.ids` holds the documents about them
+    without_subjects: tuple[str, ...] = ()
     is_about_renewal: bool = False
     mentions_paying: bool = False
 

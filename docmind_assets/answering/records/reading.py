@@ -15,7 +15,8 @@ def describe(query: RecordQuery, language: Language) -> str:
 
 def decomposition_of(query: RecordQuery, language: Language) -> Decomposition:
     selection = query.selection
-    shown = {name: value for name, value in vars(selection).items() if name not in ("ids", "periods", "correspondents")}
+    hidden = ("ids", "without_ids", "periods", "correspondents")
+    shown = {name: value for name, value in vars(selection).items() if name not in hidden}
     chosen = shown | {"measure": query.measure, "by": query.by, "field": query.field}
     return Decomposition(
         intent=query.operation,
@@ -40,8 +41,9 @@ def _parts(query: RecordQuery, language: Language) -> Iterator[str]:
         yield language.say(f"part.{query.measure}")
     if selection.correspondents:
         yield language.join(list(selection.correspondents))
+    unwanted = [*(selection.without_correspondents or ()), *(selection.without_tags or ()), *query.without_subjects]
     values = {
-        "without": language.join([*(selection.without_correspondents or ()), *(selection.without_tags or ())]),
+        "without": language.join(unwanted),
         "tags": language.join(list(selection.tags or ()), "or"),
         "subjects": " ".join(query.subjects),
         **{name: getattr(selection, name) for name in ("least_amount", "most_amount", "currency", "due_before")},

@@ -11,7 +11,8 @@ _OWN_MONEY = ("verb:spend", "verb:earn", "verb:owe")
 
 
 def may_be_about_records(sentence: Sentence) -> bool:
-    return sentence.said("ask", "verb", "type", "field", "state", "measure", "still")
+    is_terse = sentence.said("name") and sentence.said("year", "month", "unit") and not sentence.said("unknown", "what")
+    return is_terse or sentence.said("ask", "verb", "type", "field", "state", "measure", "still")
 
 
 def asks_for_a_figure(sentence: Sentence, catalog: Catalog) -> bool:
@@ -48,7 +49,7 @@ def is_anchored(query: RecordQuery, sentence: Sentence, catalog: Catalog, *, is_
     if query.operation == "lookup":
         is_own = sentence.said("person:my", "ask:which") or (sentence.said("person") and sentence.said("type"))
         is_open = selection.paid is False and sentence.said("what", "ask:list", "still")
-        return is_specific or is_scoped or (is_own and sentence.said("type")) or is_open
+        return is_specific or is_scoped or query.field == "amount" or (is_own and sentence.said("type")) or is_open
     if not is_booked:
         is_priced = query.operation in ("sum", "average", "largest", "smallest")
         is_plain = sentence.said("type") and not sentence.said("modal", "refers")

@@ -62,4 +62,6 @@ class Sentence:
         is_bare = not following or following[0].means(
             "verb:bill", "verb:paid", "comma", "and", "ask:how_much", "ask:which"
         )
+        if [term.kind for term in self.terms[at + 1 : at + 3]] == ["and", "period"]:  # "before and after June"
+            return False
         return is_bare and self.terms[at].means("since", "before", "after", "over", "until", "per")

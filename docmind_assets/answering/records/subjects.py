@@ -11,12 +11,13 @@ from docmind_assets.archive.archive import Archive
 from docmind_assets.archive.catalog import Catalog, contract_parties, likely_owners
 from docmind_assets.archive.entries import Entry, entry_ids, get_entries
 from docmind_assets.archive.records import iter_records
-from docmind_assets.archive.selection import Selection
+from docmind_assets.archive.selection import BOOKED_TYPES, Selection
 from docmind_assets.text.names import is_own_name, plain_words
 
 # One supplier may sell several of these, and name them all on its letterhead.
 _SUPPLIES = ("electricity", "gas", "water", "heating")
 _CONNECTIONS = ("phone", "internet")
+UTILITIES = tuple(f"subject:{name}" for name in (*_SUPPLIES, *_CONNECTIONS))
 # Firms name themselves after these, so "my dentist" can be found among the correspondents.
 _TRADES = (
     *("accountant", "bookshop", "cleaner", "courier", "dentist", "gym"),
@@ -54,7 +55,7 @@ def narrow_agreements(archive: Archive, selection: Selection, subjects: Sequence
 
 def narrow_bookings(archive: Archive, selection: Selection, subjects: Sequence[Term], catalog: Catalog) -> Selection:
     """Only where the subject describes whole documents: a total for some of their line items would be a guess."""
-    utilities = [subject for subject in subjects if subject.value in (*_SUPPLIES, *_CONNECTIONS)]
+    utilities = [subject for subject in subjects if subject.means(*UTILITIES)]
     for subject in subjects:
         if subject in utilities:
             continue
@@ -66,6 +67,13 @@ def narrow_bookings(archive: Archive, selection: Selection, subjects: Sequence[T
         else:
             raise NotUnderstood("not_understood", [subject])
     return _narrow_utilities(archive, selection, utilities, catalog) if utilities else selection
+
+
+def without_subjects(archive: Archive, selection: Selection, subjects: Sequence[Term], catalog: Catalog) -> Selection:
+    if subjects and not (selection.types and set(selection.types) <= set(BOOKED_TYPES)):
+        raise NotUnderstood("not_understood", subjects)
+    ids = {one for term in subjects for one in entry_ids(archive, narrow_bookings(archive, selection, [term], catalog))}
+    return replace(selection, without_ids=tuple(sorted(ids)) or None)
 
 
 def _named_after(subject: Term, catalog: Catalog) -> tuple[str, ...]:

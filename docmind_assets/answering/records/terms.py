@@ -13,12 +13,16 @@ from docmind_assets.text.names import plain_words
 _LONGEST_PHRASE = 5
 _SHORTEST_PART = 3  # of a compound
 _YEAR = r"(?P<year>(?:19|20)\d\d)"
-# A code such as RE-2026/17, a word, or a sign. Other punctuation means nothing.
-_TOKEN = re.compile(r"(?:[^\W\d_]{1,5}[-/]){0,3}[^\W\d_]{0,12}\d(?:[.,/-]?\w)*|[^\W\d_]+(?:['’][^\W\d_]+)?|[^\w\s]")
+_DAY_AND_MONTH = r"(?:[0-3]?\d)\.(?:0?[1-9]|1[0-2])\."
+# A day such as 31.3., a code such as RE-2026/17, a word, or a sign. Other punctuation means nothing.
+_TOKEN = re.compile(
+    rf"(?<![€£$]){_DAY_AND_MONTH}(?!\w)"
+    r"|(?:[^\W\d_]{1,5}[-/]){0,3}[^\W\d_]{0,12}\d(?:[.,/-]?\w)*|w/o?(?!\w)|[^\W\d_]+(?:['’][^\W\d_]+)?|[^\w\s]"
+)
 _SHORT_YEAR = re.compile(r"(?<!\w)['’](?=\d\d\b)")
 _INNER_HYPHEN = re.compile(r"\b([^\W\d_]++)-(?=[^\W\d_]++(?![-/]?\d))")
 _SIGNS = {",": "comma", ";": "comma", "-": "dash", "–": "dash", "—": "dash", "&": "and", "+": "and", "/": "and"}
-_SIGNS |= {">": "over", "<": "under", "ø": "ask:average", "Ø": "ask:average"}
+_SIGNS |= {">": "over", "<": "under", "ø": "ask:average", "Ø": "ask:average", "w/": "with", "w/o": "without"}
 _IGNORED_SIGNS = frozenset(".?!:()[]\"'„“”‚‘’«»#…*`")
 _CODES = {
     re.compile(rf"{_YEAR}(?:er)?"): "year:{year}",
@@ -32,6 +36,7 @@ _CODES = {
     re.compile(rf"(?P<n>0?[1-9]|1[0-2])[./-]{_YEAR}"): "month:{n} year:{year}",
     re.compile(rf"{_YEAR}-(?P<last>20\d\d)"): "year:{year} to year:{last}",
     re.compile(r"(?P<n>\d\d?)(?:st|nd|rd|th)"): "ordinal:{n}",
+    re.compile(r"(?P<day>\d\d?)\.(?P<n>\d\d?)\."): "ordinal:{day} month:{n}",
 }
 # The terms that a compound may end and start with.
 _HEADS = (
@@ -66,7 +71,8 @@ def tokenize(question: str) -> list[Token]:
             texts += [*_TOKEN.findall(question, position, found.start), question[found.start : found.end]]
             position = found.end
     texts += _TOKEN.findall(question, position)
-    return [Token(text, "".join(plain_words(text))) for text in texts if text not in _IGNORED_SIGNS]
+    kept = (text for text in texts if text not in _IGNORED_SIGNS)
+    return [Token(text, "" if text in _SIGNS else "".join(plain_words(text))) for text in kept]
 
 
 def _unhyphenated(match: re.Match[str]) -> str:
@@ -78,6 +84,8 @@ def read_phrase(tokens: Sequence[Token], at: int, phrases: Phrases) -> tuple[int
     """The longest phrase that starts here: its number of tokens, and its terms."""
     if tokens[at].word == "may" and _is_the_month(tokens, at):
         return 1, [Term("month", 5, tokens[at].text)]
+    if tokens[at].word == "on" and not any(token.word for token in tokens[at + 1 : at + 2]):  # "from May on"
+        return 1, [Term("to_now", "perhaps", tokens[at].text)]
     for length in range(min(_LONGEST_PHRASE, len(tokens) - at), 0, -1):
         stretch = tokens[at : at + length]
         if meaning := phrases.get(tuple(token.word for token in stretch)):

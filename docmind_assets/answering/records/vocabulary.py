@@ -52,6 +52,11 @@ def all_phrases(preferred: str) -> Phrases:
     return phrases
 
 
+@cache
+def known_words() -> frozenset[str]:
+    return frozenset(word for code in LANGUAGES for words in language(code).phrases for word in words)
+
+
 def detect_language(words: list[str]) -> str:
     return max(LANGUAGES, key=lambda code: sum((word,) in language(code).phrases for word in words))
 
