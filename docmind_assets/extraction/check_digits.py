@@ -1,7 +1,10 @@
-"""Finds account numbers whose check digits are wrong, so that nobody pays to a misprinted or misread one."""
+"""The check digits of IBANs and VAT ids, so that nobody pays to, or is known by, a misprinted or misread one."""
 
 import re
 
+from stdnum.ch import vat as swiss_vat
+from stdnum.eu import vat as eu_vat
+from stdnum.gb import vat as british_vat
 from stdnum.iso7064 import mod_97_10
 
 from docmind_assets.model.pages import ParsedDocument
@@ -18,8 +21,16 @@ def misprinted_ibans(parsed: ParsedDocument) -> list[str]:
     """Those on the first and the last page, as printed."""
     lines = (line.text for page in (*parsed.pages[:1], *parsed.pages[1:][-1:]) for line in page.lines)
     printed = dict.fromkeys(iban for text in lines if "IBAN" in text for iban in _LABELLED_IBAN.findall(text))
-    return [iban for iban in printed if _fails_check(iban.replace(" ", ""))]
+    return [
+        iban for iban in printed if len(compact := iban.replace(" ", "")) >= _SHORTEST_IBAN and not is_iban(compact)
+    ]
 
 
-def _fails_check(iban: str) -> bool:
-    return len(iban) >= _SHORTEST_IBAN and not mod_97_10.is_valid(iban[4:] + iban[:4])
+def is_iban(compact: str) -> bool:
+    return len(compact) >= _SHORTEST_IBAN and bool(mod_97_10.is_valid(compact[4:] + compact[:4]))
+
+
+def is_vat_id(compact: str) -> bool:
+    if compact.startswith("CHE"):
+        return bool(swiss_vat.is_valid(compact) or swiss_vat.is_valid(compact + "MWST"))
+    return bool((british_vat if compact.startswith("GB") else eu_vat).is_valid(compact))

@@ -5,8 +5,10 @@ from decimal import Decimal
 
 from docmind_assets.extraction.candidates.currency import find_currency
 from docmind_assets.extraction.candidates.reading import Reading
+from docmind_assets.extraction.check_digits import is_iban, is_vat_id
 from docmind_assets.extraction.families import agreements, bills, letters, payslips, receipts, statements, tax
 from docmind_assets.extraction.families.common import sent_date
+from docmind_assets.extraction.families.due_dates import unexplained_deadline
 from docmind_assets.extraction.names.find import find_names
 from docmind_assets.extraction.tables.read import read_tables
 from docmind_assets.model.pages import EmbeddedInvoice, ParsedDocument
@@ -87,7 +89,9 @@ def _take_embedded(reading: Reading, embedded: EmbeddedInvoice, extraction: Extr
     for field, exact in embedded.fields.items():
         evidence = _printed_at(reading, field, exact.value, extraction.fields.get(field)) or exact.evidence
         extraction.fields[field] = exact.model_copy(update={"evidence": evidence})
-    extraction.issuer_identifiers = embedded.issuer_identifiers or extraction.issuer_identifiers
+    # A placeholder, such as DE123456789, would make one firm of all that use it.
+    checked = [identifier for identifier in embedded.issuer_identifiers if is_iban(identifier) or is_vat_id(identifier)]
+    extraction.issuer_identifiers = checked or extraction.issuer_identifiers
 
 
 def _printed_at(reading: Reading, field: str, value: str, ranked: FieldValue | None) -> Evidence | None:
@@ -108,8 +112,9 @@ def _passed_over(reading: Reading, extraction: Extraction) -> list[Concern]:
     accounted_for = {*extraction.fields, *REGISTRY[reading.routing.document_type].required_fields}
     concerns = []
     for field in sorted(({"issue_date", "due_date", "amount"} & reading.hints.keys()) - accounted_for):
-        for probability, mention in reading.ranking(field).candidates[:1]:
-            if probability >= _WORTH_A_LOOK:
-                message = f"The {field.replace('_', ' ')} was left empty, but may be {mention.value}."
-                concerns.append(Concern(code="possible_value", message=message, field=field, evidence=mention.evidence))
+        close = (mention for chance, mention in reading.ranking(field).candidates[:1] if chance >= _WORTH_A_LOOK)
+        mention = next(close, None) or (unexplained_deadline(reading, extraction) if field == "due_date" else None)
+        if mention:
+            message = f"The {field.replace('_', ' ')} was left empty, but may be {mention.value}."
+            concerns.append(Concern(code="possible_value", message=message, field=field, evidence=mention.evidence))
     return concerns

@@ -7,16 +7,24 @@ from importlib.resources import files
 
 from docmind_assets.extraction.routing_cues import Kind
 from docmind_assets.extraction.routing_features import Observations, observe
-from docmind_assets.extraction.routing_subtypes import find_kind, is_covering_mail, overruling_title
+from docmind_assets.extraction.routing_subtypes import (
+    find_kind,
+    is_covering_mail,
+    is_list_of_bookings,
+    overruling_title,
+)
 from docmind_assets.model.pages import ParsedDocument
 from docmind_assets.model.registry import REGISTRY, DocumentType
 from docmind_assets.model.results import Routing
 from docmind_assets.text.language import detect_language
 
 WEIGHTS_FILE = "routing_weights.json"
+# From here the type stands. Below it a model may change it, and a person is asked.
+SURE_OF_TYPE = 0.6
 
 _HIGHEST_CONFIDENCE = 0.99
 _COVERING_MAIL_CONFIDENCE = 0.9
+_BOOKINGS_CONFIDENCE = 0.7
 _LEAST_ALTERNATIVE = 0.02
 _MOST_PHRASES_IN_A_HINT = 4
 
@@ -36,6 +44,9 @@ def route(parsed: ParsedDocument) -> Routing:
     elif is_covering_mail(parsed, seen):
         kind, confidence = Kind("generic_letter", "covering_mail"), _COVERING_MAIL_CONFIDENCE
         hints = ["It is a short mail whose attachment is the document."]
+    elif is_list_of_bookings(parsed, likeliest, seen):
+        kind, confidence = Kind("bank_statement", None), _BOOKINGS_CONFIDENCE
+        hints = ["It is a list of dated bookings, like a bank's export."]
     elif title := overruling_title(likeliest, seen):
         kind, confidence = title.kind, min(0.65 + 0.4 * title.strength, _HIGHEST_CONFIDENCE)
         hints = [f'It is headed "{title.text}".']

@@ -16,6 +16,7 @@ _MOST_CHARACTERS = 6000
 _MAIL_HEADERS = ("From:", "To:", "Cc:", "Date:", "Subject:")
 _PROSE_LINE_WORDS = 9
 _CENTS = re.compile(r"[.,](?<=\d.)\d\d(?![\d.,/-]\d|\d)")
+_WHOLE_SUM = re.compile(r"(?:[$£€]|USD|EUR|GBP|CHF) ?\d|\d ?(?:€|Euro|EUR|USD|GBP|CHF)(?!\w)")
 _TIME_OF_DAY = re.compile(r":(?<=\d:)[0-5]\d")
 
 
@@ -61,7 +62,7 @@ def observe(parsed: ParsedDocument) -> Observations:
     features = {label: math.log1p(len(found)) for label, found in phrases.items()}
     for title in reversed(titles):
         features[f"{title.kind.document_type}.title"] = title.strength
-    amounts = len(_CENTS.findall(text))
+    amounts = len(_CENTS.findall(text)) or len(_WHOLE_SUM.findall(text))
     return Observations(words, titles, dict(phrases), amounts, features | _shape(parsed, lines, text, amounts))
 
 

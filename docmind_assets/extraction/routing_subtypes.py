@@ -1,8 +1,10 @@
 """Tells a credit note from an invoice, and a quote or a covering mail from what it talks about."""
 
+import re
+
 from docmind_assets.extraction.routing_cues import Kind, load_cues
 from docmind_assets.extraction.routing_features import Observations
-from docmind_assets.extraction.routing_titles import CLEAR_TITLE, Title
+from docmind_assets.extraction.routing_titles import CLEAR_TITLE, Title, first_page
 from docmind_assets.model.pages import ParsedDocument
 from docmind_assets.model.registry import DocumentType
 from docmind_assets.text.phrase_index import fold_words
@@ -20,6 +22,9 @@ _SIGNED_SUBTYPES: dict[DocumentType, tuple[str, ...]] = {
 _LARGE_TITLE = 0.8
 _MOST_WORDS_OF_A_NOTE = 350
 _MOST_AMOUNTS_OF_A_NOTE = 2
+_FEWEST_BOOKINGS, _ROWS_OF_A_SAMPLE = 3, 30
+_BOOKING = re.compile(r'"?\d{1,4}[./-]\d\d?[./-]\d{2,4}\b.*\d[.,]\d\d\b')
+_DEBIT = re.compile(r'[\s,;"][-−][$£€]?\d')
 _PICTURE_SUFFIXES = (".jpg", ".jpeg", ".png", ".heic", ".webp", ".gif")
 
 
@@ -37,6 +42,17 @@ def is_covering_mail(parsed: ParsedDocument, seen: Observations) -> bool:
         elif is_note or "sign.invoice" in labels or any(_is_number(word) and word in seen.words for word in words):
             return True
     return False
+
+
+def is_list_of_bookings(parsed: ParsedDocument, likeliest: DocumentType, seen: Observations) -> bool:
+    """A bank's export has no title, and its rows mention the invoices and the rent that they paid."""
+    page = first_page(parsed)
+    is_titled = any(title.strength >= CLEAR_TITLE and not _BOOKING.match(title.text) for title in seen.titles)
+    if not page or likeliest == "bank_statement" or is_titled:
+        return False
+    rows = [" ".join(line.text for line in row) for row in page.rows[:_ROWS_OF_A_SAMPLE]]
+    bookings = list(filter(_BOOKING.match, rows))
+    return len(bookings) >= max(_FEWEST_BOOKINGS, 2 * len(rows) / 3) and any(map(_DEBIT.search, bookings))
 
 
 def overruling_title(likeliest: DocumentType, seen: Observations) -> Title | None:

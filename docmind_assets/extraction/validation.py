@@ -9,6 +9,7 @@ from decimal import Decimal
 from docmind_assets.errors import InvalidValueError
 from docmind_assets.extraction.check_digits import misprinted_ibans
 from docmind_assets.extraction.normalize import normalize_value
+from docmind_assets.extraction.routing import SURE_OF_TYPE
 from docmind_assets.model.pages import ParsedDocument
 from docmind_assets.model.registry import FIELD_KINDS, REGISTRY
 from docmind_assets.model.results import DuplicateSignals, Extraction, Routing, Validation
@@ -17,7 +18,6 @@ from docmind_assets.model.values import Concern, FieldValue
 REVIEW_BELOW = 0.9  # the confidence of a date, amount or currency that can be booked unseen
 _CONTRACT_REVIEW_BELOW = 0.85  # nothing is booked on a contract's date
 _NAME_REVIEW_BELOW = 0.4
-_TYPE_REVIEW_BELOW = 0.6
 _BOOKED_FIELDS = ("issue_date", "due_date", "amount", "currency")
 _ROUNDING = Decimal("0.05")  # the smallest coin in several countries
 _LONGEST_PAYMENT_TERM = 400
@@ -84,7 +84,7 @@ def _missing(routing: Routing, fields: Fields) -> Iterator[Concern]:
 
 
 def _type_concerns(routing: Routing) -> Iterator[Concern]:
-    if routing.provider != "manual" and routing.confidence < _TYPE_REVIEW_BELOW:
+    if routing.provider != "manual" and routing.confidence < SURE_OF_TYPE:
         others = " or ".join(map(_spoken, list(routing.alternatives)[:2])) or "something else"
         message = f"Filed as {_spoken(routing.document_type)}, but it may be {others}."
         yield Concern(code="uncertain_type", message=message, field="document_type")

@@ -174,3 +174,32 @@ def test_a_digit_that_ocr_doubted_sends_a_date_to_review():
     for line.confidence, line.digit_confidence, is_doubted in [(0.98, 1, False), (0.98, 0.6, True)]:
         concerns = validate(parsed, routing, extract_fields(parsed, routing, [])).concerns
         assert any(concern.field == "issue_date" for concern in concerns) == is_doubted
+
+
+def test_dated_on_a_line_of_its_own_needs_no_review():
+    text = "Norvik Ltd\nInvoice 42\nDated 18 August 2026\nTotal £65.00\nKindly settle by 15 September 2026."
+    assert validate(*read(text)).concerns == []
+
+
+@pytest.mark.parametrize(
+    ("sentence", "codes"),
+    [("Wertstellung bitte bis 02.02.2026.", ["possible_value"]), ("Umtausch bis 02.02.2026.", [])],
+)
+def test_a_deadline_in_unknown_words_is_pointed_out(sentence, codes):
+    extraction = read(f"Rechnungsdatum: 19.01.2026\nGesamt 90,00 €\n{sentence}")[2]
+    assert [concern.code for concern in extraction.concerns] == codes
+
+
+def test_embedded_identifiers_need_valid_check_digits():
+    parsed, routing, _ = read("Invoice 7")
+    valid = ["DE136695976", "DE89370400440532013000"]
+    identifiers = ["DE123456789", "DE12345678901234567890", *valid]
+    parsed.embedded_invoice = EmbeddedInvoice(fields={}, issuer_identifiers=identifiers)
+    assert extract_fields(parsed, routing, []).issuer_identifiers == valid
+
+
+def test_a_total_that_a_sentence_calls_credited_goes_to_review():
+    text = "Norvik GmbH\nDatum: 09.03.2026\nGesamt 35,00 €\n\nDer Betrag von 35,00 € wird Ihrem Konto gutgeschrieben."
+    assert [(concern.code, concern.field) for concern in validate(*read(text)).concerns] == [
+        ("low_confidence", "amount")
+    ]

@@ -276,3 +276,48 @@ def test_any_text_gives_names_that_are_printed(pieces, document_type):
     for field in (find_names(parsed, routing, ["Norvik"]).fields | find_contract(parsed, routing).fields).values():
         assert 0 <= field.confidence <= 1
         assert all(word in text for word in field.evidence.quote.split())
+
+
+@pytest.mark.parametrize(
+    ("closing", "issuer"),
+    [
+        ("Mit freundlichen Grüßen\n\nIhre Hausverwaltung Pohl", "Hausverwaltung Pohl"),
+        ("Vielen Dank und beste Grüße, Wiebke Tammen", "Wiebke Tammen"),
+        ("Many thanks,\nOakfield Lettings", "Oakfield Lettings"),
+        ("Yours sincerely\nfor and on behalf of Oakfield Lettings Ltd", "Oakfield Lettings Ltd"),
+    ],
+)
+def test_an_issuer_named_only_in_the_signature(closing, issuer):
+    names = read(f"{ADDRESSEE}\n\nSehr geehrte Frau Brandt,\n\nwir kommen morgen.\n\n{closing}", "generic_letter")
+    assert issuer_and_holder(names) == (issuer, "Ida Brandt")
+
+
+@pytest.mark.parametrize(
+    ("document_type", "text", "issuer"),
+    [
+        ("receipt", "Löwen-Apotheke\nMarkt 5 · 06108 Halle\nSumme 6,95", "Löwen-Apotheke"),
+        ("payslip", "Pflegeheim St. Anna gGmbH\nKlosterweg 4\n48143 Münster", "Pflegeheim St. Anna gGmbH"),
+        ("bank_statement", "Banque du Rhône\n4 rue Neuve\n69002 Lyon\n\nRelevé de compte", "Banque du Rhône"),
+        (
+            "invoice",
+            "From: Sam Reed <sam@firm.example>\nTo: books@firm.example\nSubject: Fwd: Invoice 7\n"
+            "Date: Fri, 22 May 2026 09:00:00 +0100\nMIME-Version: 1.0\n\n"
+            "For the books.\n\nFrom: Wharfside Hosting Ltd <billing@wharfside.example>\n\nTotal £468.00",
+            "Wharfside Hosting Ltd",
+        ),
+    ],
+)
+def test_the_issuer_is_neither_cut_short_nor_mistaken(document_type, text, issuer):
+    assert issuer_and_holder(read(text, document_type))[0] == issuer
+
+
+@pytest.mark.parametrize(
+    ("document_type", "lines"),
+    [
+        ("invoice", "Kundin:             Ida Brandt\nRechnungsnummer:    SL-884120"),
+        ("invoice", ADDRESSEE + ITEMS + "Kontoinhaber: Paul Reinert"),
+        ("receipt", "Quittung\nvon: Ida Brandt\nBetrag: 120,00 EUR"),
+    ],
+)
+def test_the_holder_among_other_labels(document_type, lines):
+    assert issuer_and_holder(read(LETTERHEAD + lines, document_type)) == ("Holzbau Reinert GmbH", "Ida Brandt")

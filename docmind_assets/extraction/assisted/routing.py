@@ -2,13 +2,12 @@
 
 from docmind_assets.extraction.assisted.prompts import SUBTYPES
 from docmind_assets.extraction.assisted.wording import is_quoted_from
+from docmind_assets.extraction.routing import SURE_OF_TYPE
 from docmind_assets.model.registry import DocumentType
 from docmind_assets.model.replies import RoutingReply
 from docmind_assets.model.results import Routing
 from docmind_assets.model.values import Concern
 
-# From here the rules' type stands: a wrong one costs the record its fields, as when a bill becomes a letter.
-SURE_OF_TYPE = 0.6
 # Below this the rules have no real opinion, and any type is open to the model.
 _CLUELESS = 0.4
 # A model may choose among the types to which the rules give at least this chance.

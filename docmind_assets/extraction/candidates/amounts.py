@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from docmind_assets.extraction.candidates.arithmetic import AmountMention, describe_sums, magnitude
-from docmind_assets.extraction.candidates.labels import role_of
+from docmind_assets.extraction.candidates.labels import concepts_of, role_of
 from docmind_assets.extraction.candidates.mentions import Mention, page_traits
 from docmind_assets.extraction.candidates.sheets import Cell, Sheet
 from docmind_assets.extraction.candidates.surroundings import find_labels, has_amount_to_the_right, left_label
@@ -12,6 +12,8 @@ from docmind_assets.text.amounts import FoundAmount, find_amounts, format_amount
 
 # "Total 1200": a whole number is money only where it ends a line and has a label.
 _WHOLE_NUMBER_AT_END = re.compile(r"(?:^|[^\d\s] |:)(-?[1-9][\d.,']{0,10})$")
+_YEAR = re.compile(r"(?:199|20[0-5])\d")
+_NAMES_A_SUM = frozenset({"total", "grand", "amount", "owed", "balance"})
 
 
 def find_amount_mentions(sheets: list[Sheet]) -> list[AmountMention]:
@@ -20,6 +22,7 @@ def find_amount_mentions(sheets: list[Sheet]) -> list[AmountMention]:
     ]
     _relabel_large_taxes(mentions)
     _relabel_last_carry_over(mentions)
+    _relabel_past_debits(mentions)
     describe_sums(mentions)
     return mentions
 
@@ -41,6 +44,15 @@ def _relabel_last_carry_over(mentions: list[AmountMention]) -> None:
         labels[0] = labels[0]._replace(role="closing_balance")
 
 
+def _relabel_past_debits(mentions: list[AmountMention]) -> None:
+    """A direct debit between the old balance and the new one has been collected already."""
+    roles = [mention.role for mention in mentions]
+    if "previous" in roles and "closing_balance" in roles:
+        for mention in mentions[roles.index("previous") : roles.index("closing_balance")]:
+            if mention.role == "amount_due" and "debit" in mention.labels[0].cell.concepts():
+                mention.labels[0] = mention.labels[0]._replace(role="paid")
+
+
 def _in_cell(sheet: Sheet, cell: Cell) -> Iterator[AmountMention]:
     for found in cell.amounts or _whole_number(sheet, cell):
         labels = find_labels(sheet, cell, found, "money")
@@ -56,8 +68,18 @@ def _whole_number(sheet: Sheet, cell: Cell) -> list[FoundAmount]:
         return []
     if not role_of(cell.concepts(), "money") and not left_label(sheet, cell, "money"):
         return []
+    if _is_year_or_reference(cell, match[1]):
+        return []
     last = find_amounts(cell.text, plain_numbers=True)[-1:]
     return [found for found in last if found.end == len(cell.text.rstrip("."))]
+
+
+def _is_year_or_reference(cell: Cell, number: str) -> bool:
+    """As in "Unpaid taxes for 2025" and "Overdue: invoice 1042"."""
+    words = cell.text.removesuffix(number).split()
+    if not words or cell.concepts() & _NAMES_A_SUM:
+        return False
+    return bool(_YEAR.fullmatch(number)) or role_of(concepts_of(words[-1]), "reference") not in (None, "other")
 
 
 def _shape_traits(mention: AmountMention) -> Iterator[str]:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
+from docmind_assets.extraction.candidates.labels import concepts_of
 from docmind_assets.extraction.candidates.mentions import Label, Mention, page_traits
 from docmind_assets.extraction.candidates.sheets import Cell, Sheet
 from docmind_assets.extraction.candidates.slips import find_dates_run_together
@@ -70,9 +71,24 @@ def _in_cell(sheet: Sheet, cell: Cell, dates: list[FoundDate]) -> list[DateMenti
             first.labels = [Label("period", "inline", cell)]
     if mentions and _SHORT_RANGE_START.search(cell.text[: mentions[0].start][-24:]):
         _mark_period_end(mentions[0], mentions[0].role)
+    if mentions and _opens_with_dated(mentions[0]):
+        mentions[0].labels[0] = mentions[0].labels[0]._replace(role="date")
     for mention in mentions:
         mention.traits += [*page_traits(mention), *_shape_traits(mention)]
     return mentions
+
+
+def _opens_with_dated(mention: DateMention) -> bool:
+    """After a noun, "dated" cites another paper; on a line of its own it is this one's date."""
+    if mention.role != "dated" or mention.end < len(mention.cell.text) - 1:
+        return False
+    words = _label_words(mention)
+    return len(words) == 1 and words[0][0].isupper()
+
+
+def _label_words(mention: DateMention) -> list[str]:
+    label = mention.labels[0].cell
+    return (label.text[: mention.start] if label is mention.cell else label.text).split()
 
 
 def _mark_period_end(mention: DateMention, role_of_period: str | None) -> None:
@@ -89,7 +105,8 @@ def _shape_traits(mention: DateMention) -> Iterator[str]:
         yield "after_town"
     elif text.count(" ") > 9 or _SENTENCE_GOES_ON.match(after):
         yield "in_sentence"
-    if left and not before and mention.role in (None, "heading") and _is_caption(left[0], mention):
+    is_captioned = left and not before and mention.role in (None, "heading") and _is_caption(left[0], mention)
+    if is_captioned or _is_date_of_something(mention):
         yield "unknown_label"
     if _TIME.search(text) or any(_TIME.search(other.text) for other in (*left[:1], *right[:1])):
         yield "with_time"
@@ -101,6 +118,16 @@ def _shape_traits(mention: DateMention) -> Iterator[str]:
         yield "in_code"
     if any("early_discount" in other.concepts() for other in left) or "early_discount" in _clause_after(mention):
         yield "with_discount"
+
+
+def _is_date_of_something(mention: DateMention) -> bool:
+    """Its label has a word that the vocabulary lacks: "Inspection date", "Datum der Reparatur"."""
+    if mention.role != "date" or mention.cell.line.confidence < 1:
+        return False
+    words = _label_words(mention)
+    return len(words) < 4 and any(
+        len(word) > 3 and word.rstrip(":").isalpha() and not concepts_of(word) for word in words
+    )
 
 
 def _is_caption(cell: Cell, mention: DateMention) -> bool:

@@ -16,8 +16,9 @@ _GLUED_LABEL = re.compile(r"(?:[^\W\d]+[.-]*)?(?:N[or]|N[OR](?=\.)|[Nn]umber|[Nn
 _NEXT_GROUP = re.compile(
     r"(?: [A-Z]{1,3}(?= \d{4}))?(?: ?[/-])? [A-Z]{0,2}\d[\dA-Z]*(?:[/-][\dA-Z]+)*(?![\w:%]|[.,]\w)"
 )
-_PREFIX = re.compile(r"(?:^|(?<=[:.#] ))[A-Z]{1,4} ?-? $")
+_PREFIX = re.compile(r"(?:^|(?<=[:.#] )|(?<=[a-z] )(?=[A-Z]{2}))[A-Z]{1,4} ?-? $")
 _REMARK = re.compile(r"\(\d{1,3}\)")  # a footnote, an area code, or the code of a kind of document
+_SECTION_NUMBER = re.compile(r"\d\d?(?:\.\d\d?)*[.)] +[A-ZÄÖÜ][^\W\d]")
 _MASK = re.compile(r"(?:[Xx*•]{3,}[ -]?)+$")
 _LETTERS = re.compile(r"[^\W\d_]{2}")
 _NUMBER_UNDER_TITLE = {
@@ -73,7 +74,8 @@ def _is_in_item_row(sheet: Sheet, cell: Cell) -> bool:
 
 
 def _codes(sheet: Sheet, cell: Cell) -> Iterator[Code]:
-    text, position = cell.text, 0
+    section = _SECTION_NUMBER.match(cell.text)
+    text, position = cell.text, cell.text.index(" ") if section else 0
     while match := _CODE.search(text, position):
         start, position = match.span()
         if _REMARK.match(text, max(0, start - 1)) or any(
@@ -95,6 +97,9 @@ def _codes(sheet: Sheet, cell: Cell) -> Iterator[Code]:
 def _is_label(sheet: Sheet, cell: Cell, prefix: re.Match[str]) -> bool:
     """Alone, the "INV" of "INV 4711" labels the number; after another label it is part of it."""
     concepts = concepts_of(prefix[0])
+    before = cell.text[: prefix.start()].split()
+    if before and before[-1].isalpha() and not role_of(concepts_of(before[-1]), "reference"):
+        return True
     if "number" in concepts or not concepts:
         return bool(concepts)
     outer = _outer_label(sheet, cell, Code(*prefix.span()))

@@ -27,7 +27,8 @@ def find_labels(sheet: Sheet, cell: Cell, span: Span, kind: Kind) -> list[Label]
     start = max((other.end for other in spans if other.end <= span.start), default=0)
     end = min((other.start for other in spans if other.start >= span.end), default=len(cell.text))
     before, after = cell.text[start : span.start], cell.text[span.end : end]
-    is_bare = not WORD.search(before)
+    opens_a_sentence = kind == "date" and before.strip().isalpha() and after.count(" ") > 3  # "On 8 May your ..."
+    is_bare = not WORD.search(before) and not opens_a_sentence
     if kind == "date":  # "bis 15.5. mit Skonto, bis 4.6. ohne Abzug": each date has its own clause
         before, after = before.rpartition(", ")[2] if start else before, after.partition(", ")[0]
     if not start:
@@ -48,7 +49,8 @@ def _labels_around(
     # A lone amount with a label of its own is no part of the table above it.
     is_summary = kind == "money" and left and left.place == "left" and not has_amount_to_the_right(sheet, cell, span)
     above = None if is_summary else label_above(sheet, cell, span, kind)
-    is_heading_nearer = above and above.place == "above" and left and left.place == "row" and kind == "date"
+    is_left_weak = kind == "date" and left and (left.place == "row" or (left.role == "heading" and left.cell.has_digit))
+    is_heading_nearer = is_left_weak and above and above.place == "above"
     labels = [label for label in ((above, left) if is_heading_nearer else (left, above)) if label]
     trailing = trailing or (None if labels else _label_after(sheet, cell, span, kind))
     return [*labels, trailing] if trailing else labels
@@ -99,7 +101,7 @@ def label_above(sheet: Sheet, cell: Cell, span: Span, kind: Kind) -> Label | Non
     left, right = cell.left, cell.right
     if cell.text.count(" ") > 2 or len(_values(cell, kind)) > 1:
         left, _, right, _ = cell.line.box_of(span.start, span.end)
-    nearest = sheet.above(cell, left - cell.height / 2, right)
+    nearest = sheet.above(cell, left - cell.height / 2, right) or _heading_by_position(sheet, cell)
     heading = sheet.column_heading(nearest, left, right) if kind == "money" else nearest
     if heading is None or _values(heading, kind):
         return None
@@ -108,6 +110,16 @@ def label_above(sheet: Sheet, cell: Cell, span: Span, kind: Kind) -> Label | Non
     else:
         role = role_of(_concepts_of_heading(sheet, heading), kind)
     return Label(role, "above" if heading is nearest else "column", heading) if role else None
+
+
+def _heading_by_position(sheet: Sheet, cell: Cell) -> Cell | None:
+    """A value set flush right may miss a heading set flush left. Two rows of as many cells still pair up."""
+    left, right = sheet.beside(cell)
+    if len(left) < 2 or not (neighbour := sheet.above(left[0], left[0].left, left[0].right)):
+        return None
+    before, after = sheet.beside(neighbour)
+    is_paired = len(before) + 1 == len(left) and len(after) == len(right) + 1
+    return after[0] if is_paired and not any(other.has_digit for other in (*before, neighbour, *after)) else None
 
 
 def _concepts_of_heading(sheet: Sheet, heading: Cell) -> Concepts:

@@ -18,7 +18,12 @@ def ranked_amount(reading: Reading, extraction: Extraction) -> AmountMention | N
 def is_printed_as_credit(mention: AmountMention) -> bool:
     # After a price, a lone H is a tax class.
     is_marked = mention.found.side == "credit" and mention.cell.text[mention.end - 1] != "H"
-    return mention.found.value < 0 or is_marked or mention.role == "credit"
+    return mention.found.value < 0 or is_marked or mention.role == "credit" or _is_in_credit(mention)
+
+
+def _is_in_credit(mention: AmountMention) -> bool:
+    is_balance = mention.role in ("balance", "closing_balance")
+    return is_balance and any(label.role == "credit" and label.place == "after" for label in mention.labels)
 
 
 def make_negative(extraction: Extraction, *fields: str) -> None:

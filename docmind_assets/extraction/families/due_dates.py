@@ -5,34 +5,55 @@ from collections.abc import Iterator
 from datetime import date, timedelta
 from typing import NamedTuple
 
+from docmind_assets.extraction.candidates.dates import DateMention
 from docmind_assets.extraction.candidates.labels import Concepts
 from docmind_assets.extraction.candidates.reading import Reading
 from docmind_assets.extraction.candidates.sheets import Cell, Sheet
 from docmind_assets.extraction.candidates.surroundings import find_labels
+from docmind_assets.model.results import Extraction
+from docmind_assets.model.terms import Period
 from docmind_assets.model.values import Evidence, FieldValue
 from docmind_assets.text.dates import find_days_ahead
-from docmind_assets.text.periods import find_periods
+from docmind_assets.text.periods import find_periods, last_day
 
 _NET_DAYS = re.compile(r"\b(?:net|netto|n/)[ -]?(\d{1,3})(?![\w%/]|[.,]\d| ?[%€$£])")
 _USUAL_NET_DAYS = frozenset({5, 7, 8, 10, 14, 15, 20, 21, 25, 28, 30, 45, 60, 75, 90, 120})
-_CLAUSE_END = re.compile(r"[,;] |\. (?=[^\W\d])| o(?:de)?r ")
+_CLAUSE_END = re.compile(r"[,;] |\. (?=[^\W\d])|(?<=[a-z]{4})\. (?=\d+ ?%)| o(?:de)?r ")
 _OF_PAYMENT = frozenset({"pay", "due", "terms", "net", "debit", "paid", "invoice"})
-_OF_SOMETHING_ELSE = frozenset({"early_discount", "discount", "surcharge", "credit", "dispute", "previous", "overdue"})
-_DAYS_IN = {"day": 1, "week": 7}
-_LONGEST_TERM = 180
+_OF_SOMETHING_ELSE = frozenset({"early_discount", "discount", "credit", "dispute", "previous"})
+_OF_LATENESS = frozenset({"surcharge", "overdue"})
+_DAYS_IN = {"day": 1, "week": 7, "month": 30}
+_LONGEST_TERM, _LONGEST_USUAL_TERM = 180, 62
+_NO_DEADLINE = frozenset({"early_discount", "dispute", "next", "expiry", "period", "delivery"})
 _PLAIN_TERMS, _MONTH_END_TERMS = 0.97, 0.6  # firms count "30 days end of month" in different ways
 _YEAR_ASSUMED = 0.95
 _PAGES_WITH_TERMS = 3  # the general conditions that follow speak of other periods
 
 
 class _Term(NamedTuple):
-    days: int
+    period: Period
     confidence: float
     evidence: Evidence
 
 
 def implied_due_date(reading: Reading, issued: FieldValue | None) -> FieldValue | None:
     return issued and (_without_year(reading, issued) or _from_terms(reading, issued))
+
+
+def unexplained_deadline(reading: Reading, extraction: Extraction) -> DateMention | None:
+    """A day soon after an unpaid bill's own, which may be its due date in words that the vocabulary lacks."""
+    issued, amount = extraction.fields.get("issue_date"), extraction.fields.get("amount")
+    is_open = amount and not amount.value.startswith("-") and not extraction.is_marked_paid
+    if not issued or not is_open or reading.routing.document_type not in ("invoice", "utility_bill"):
+        return None
+    for mention in reading.dates:
+        days = (date.fromisoformat(mention.value) - date.fromisoformat(issued.value)).days
+        if 0 < days <= _LONGEST_USUAL_TERM and mention.role not in ("period", "period_end"):
+            concepts = (mention.labels[0].cell if mention.labels else mention.cell).concepts()
+            is_unlabelled = mention.role is None and mention.sheet is reading.sheets[0]
+            if (is_unlabelled or "until" in concepts) and not concepts & _NO_DEADLINE:
+                return mention
+    return None
 
 
 def _without_year(reading: Reading, issued: FieldValue) -> FieldValue | None:
@@ -57,7 +78,7 @@ def _from_terms(reading: Reading, issued: FieldValue) -> FieldValue | None:
         return None
 
     def due(day: str) -> str:
-        return (date.fromisoformat(day) + timedelta(days=term.days)).isoformat()
+        return last_day(date.fromisoformat(day) + timedelta(days=1), term.period).isoformat()
 
     return FieldValue(
         value=due(issued.value),
@@ -69,23 +90,35 @@ def _from_terms(reading: Reading, issued: FieldValue) -> FieldValue | None:
 
 def _terms(sheet: Sheet) -> Iterator[_Term]:
     for cell in sheet.cells:
-        for start, end, days in _spans_of_days(cell):
+        for start, end, period in _periods(cell):
             concepts = _clause_concepts(sheet, cell, start, end)
-            if days <= _LONGEST_TERM and concepts & _OF_PAYMENT and not concepts & _OF_SOMETHING_ELSE:
+            if _is_payment_term(period, concepts):
                 evidence = sheet.evidence(cell, start, end)
-                yield _Term(days, _MONTH_END_TERMS if "end_of_month" in concepts else _PLAIN_TERMS, evidence)
+                yield _Term(period, _MONTH_END_TERMS if "end_of_month" in concepts else _PLAIN_TERMS, evidence)
 
 
-def _spans_of_days(cell: Cell) -> Iterator[tuple[int, int, int]]:
+def _is_payment_term(period: Period, concepts: Concepts) -> bool:
+    """A deadline ("within") makes a term of a month, and of a clause that speaks of fees as well."""
+    is_deadline = "within" in concepts and not concepts.isdisjoint({"pay", "due"})
+    if period.count * _DAYS_IN[period.unit] > _LONGEST_TERM or concepts & _OF_SOMETHING_ELSE:
+        return False
+    return is_deadline or (period.unit != "month" and bool(concepts & _OF_PAYMENT) and not concepts & _OF_LATENESS)
+
+
+def _periods(cell: Cell) -> Iterator[tuple[int, int, Period]]:
     lowered = cell.text.lower()
-    if cell.text.isalpha() or len(lowered) != len(cell.text) or not cell.concepts() & {"net", "days"}:
+    if (
+        cell.text.isalpha()
+        or len(lowered) != len(cell.text)
+        or not cell.concepts() & {"net", "days", "within", "terms"}
+    ):
         return
     for match in _NET_DAYS.finditer(lowered):
         if int(match[1]) in _USUAL_NET_DAYS:
-            yield match.start(), match.end(), int(match[1])
+            yield match.start(), match.end(), Period(count=int(match[1]), unit="day")
     for start, end, period in find_periods(lowered, 0, len(lowered)):
         if period.unit in _DAYS_IN:
-            yield start, end, period.count * _DAYS_IN[period.unit]
+            yield start, end, period
 
 
 def _clause_concepts(sheet: Sheet, cell: Cell, start: int, end: int) -> Concepts:

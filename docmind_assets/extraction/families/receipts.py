@@ -6,6 +6,8 @@ from docmind_assets.extraction.families.common import make_negative, ranked_amou
 from docmind_assets.extraction.families.payment import cited_invoices
 from docmind_assets.model.results import Extraction
 
+_HEAD = 10  # lines
+
 
 def refine(reading: Reading, extraction: Extraction) -> None:
     extraction.is_marked_paid = True
@@ -17,8 +19,10 @@ def refine(reading: Reading, extraction: Extraction) -> None:
 
 
 def _is_refund(reading: Reading, extraction: Extraction) -> bool:
-    """Tills print the payment with a minus too, so only the total's own sign counts."""
+    """Tills print the payment with a minus too, so only the title and the total's own sign count."""
     printed = ranked_amount(reading, extraction)
     if printed is None:
         return "amount" in extraction.fields and extraction.fields["amount"].value.startswith("-")
+    if any("refund_slip" in cell.concepts() for cell in reading.sheets[0].cells[:_HEAD] if cell.text.count(" ") < 3):
+        return True
     return printed.found.value < 0 and printed.role not in ("paid", "total_paid", "card", "cash", "payment")

@@ -11,6 +11,7 @@ _SIGNS = {
     "HM Revenue & Customs": r"hm revenue (?:&|and) customs|\bhmrc\b",
     "Canada Revenue Agency": r"canada revenue agency",
     "Australian Taxation Office": r"australian taxation office",
+    "Direction générale des Finances publiques": r"finances publiques|impots\.gouv\.fr",
     "Belastingdienst": r"belastingdienst",
     "Agencia Tributaria": r"agencia tributaria",
     "Agenzia delle Entrate": r"agenzia delle entrate",

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from docmind_assets.extraction.names.sheet import Cell, Sheet
 from docmind_assets.extraction.names.stretches import (
+    CODE_GOES_ON,
     LONGEST_NAME,
     TRIMMED,
     after_words,
@@ -115,6 +116,8 @@ def _guessed_continuations(name: NameCandidate) -> Iterator[NameCandidate]:
         if other is None or not 0.7 < other.line.size / (cell.line.size or 1) < 1.4:
             continue
         tail = name_at(other.line.text, 0, "", other.line.confidence < 1)
+        if tail and other.is_address and other.line.text[tail.end :].lstrip()[:1].isdigit():  # "Markt 5"
+            continue
         if tail and (other is right or is_firm(tail.words)) and len(name.words + tail.words) <= LONGEST_NAME:
             yield replace(_joined(name, other, tail.text), is_guess=True)
 
@@ -136,7 +139,8 @@ def _with_next_line(name: NameCandidate) -> NameCandidate | None:
     is_tail = has_legal_form(["", *tail_words]) and all(
         len(word) == 1 or word in name_words("legal_forms") or word in words("business") for word in tail_words
     )
-    if below.is_address and not is_tail:
+    opens_a_code = CODE_GOES_ON.match(below.line.text, len(tail))
+    if opens_a_code or (below.is_address and not is_tail):
         return None
     if not (is_cut or tail.startswith("&") or (is_tail and not has_legal_form(name.words))):
         return None

@@ -23,6 +23,7 @@ from docmind_assets.text.names import is_own_name, name_key, name_words, plain_w
 
 _DOMAIN = re.compile(r"(?:@|www\.|://)(?:www\.)?([\w.-]{3,60})\.[a-z]{2,}|\b([\w-]{3,40})\.com\b", re.IGNORECASE)
 _REGISTRATION = re.compile(r"\(.{0,16}\d{5,}.{0,4}\)|\d{5,}-[A-Z]\b")
+_PLACE_AND_DATE = re.compile(r"[^\d,]{3,30}, (?:\w+ )?\d\d?[./ ].{2,12}\d\d")
 _INNER_FORMS = frozenset({"ag", "gmbh", "ltd", "inc", "llc", "sdn", "eg"})  # no word of any language
 _MOST_SPELLED = 3
 # The features whose meaning depends on the type of document.
@@ -72,15 +73,28 @@ def describe_names(
     """The candidates of the first sheet, and the firms named on the others."""
     context = Context(sheets, mail, own_names)
     described = [
-        Described(name, name_key(name.text), [*_wording(name, document_type), *_place(name), *_surroundings(name)])
+        Described(
+            name,
+            name_key(name.text),
+            [*_wording(name, document_type), *_place(name), *_surroundings(name, document_type)],
+        )
         for sheet in sheets
         for name in _candidates(sheet, context, is_first=sheet is sheets[0])
     ]
+    if _is_forwarded(mail, described):
+        described = [one for one in described if one.key != context.sender]
     _add_comparisons(described, sheets)
     for one in described:
         one.features += _echoes(one, context)
         one.features += [f"{document_type}:{feature}" for feature in one.features if feature in _BY_TYPE]
     return described
+
+
+def _is_forwarded(mail: MailHeaders | None, described: list[Described]) -> bool:
+    """Then the "From:" in its text names the issuer, and its own sender only passed it on."""
+    subject = plain_words(mail.subject or "") if mail else []
+    is_marked = bool(subject) and subject[0] in words("forwarded")
+    return is_marked and any(one.name.label == "issuer_label" for one in described)
 
 
 def _candidates(sheet: Sheet, context: Context, is_first: bool) -> list[NameCandidate]:
@@ -139,6 +153,7 @@ def _spelling(text: str, document_type: DocumentType) -> list[str]:
         "bank": document_type != "bank_statement" and not words("bank_statement").isdisjoint(plain),
         "person": not is_company and 1 < len(plain) < 6 and not words("given_name").isdisjoint(plain),
         "titled": plain[0] in name_words("titles") and not is_registered,
+        "courtesy": plain[0] in words("courtesy") and not is_registered,
         "one_word": len(plain) == 1,
         "tiny": len(text) < 4,
         "long": len(plain) > 5 and not is_company,
@@ -181,11 +196,11 @@ def _place(name: NameCandidate) -> Iterator[str]:
     return (feature for feature, holds in flags.items() if holds)
 
 
-def _surroundings(name: NameCandidate) -> Iterator[str]:
+def _surroundings(name: NameCandidate, document_type: DocumentType) -> Iterator[str]:
     cell, rest = name.cell, name.rest
     above = cell.above
     block = (name.next_cell or cell).block_below(5)
-    yield from _label_features(name)
+    yield from _label_of_type(name, document_type) or _label_features(name)
     address_at = next((at for at, other in enumerate(block[:3]) if other.is_address), None)
     rest_words = plain_words(rest) if rest else []
     has_own_address = len(rest_words) > 2 and is_address(rest, rest_words)
@@ -200,9 +215,22 @@ def _surroundings(name: NameCandidate) -> Iterator[str]:
         "under_title": above is not None and _is_title(above),
         "under_address": above is not None and above.is_address and cell.gap_to(above) < 0.7,
         "beside_amount": cell.line.row in cell.sheet.rows_with_amounts,
+        "over_attention": bool(block and leading_phrase("attention", block[0].words)) and not cell.is_address,
         "signed": _is_under_closing(cell),
     }
     yield from (feature for feature, holds in flags.items() if holds)
+
+
+def _label_of_type(name: NameCandidate, document_type: DocumentType) -> list[str]:
+    """Labels that mean the other side on one type of document."""
+    labelling = name.cell if name.label else name.cell.left
+    if labelling is None:
+        return []
+    if document_type == "receipt" and leading_phrase("payer_label", labelling.words):
+        return ["payer"]
+    if document_type == "invoice" and leading_phrase("account_owner", labelling.words):
+        return ["account_owner"]
+    return []
 
 
 def _label_features(name: NameCandidate) -> list[str]:
@@ -231,8 +259,16 @@ def _is_title(cell: Cell) -> bool:
 
 
 def _is_under_closing(cell: Cell) -> bool:
-    earlier = cell.sheet.cells[max(0, cell.index - 3) : cell.index]
-    return any(not words("closing").isdisjoint(other.words) for other in earlier)
+    earlier = cell.sheet.cells[max(0, cell.index - 4) : cell.index]
+    is_last = cell is cell.sheet.cells[-1]
+    return any(map(_is_closing, earlier)) or bool(
+        is_last and earlier and _PLACE_AND_DATE.fullmatch(earlier[-1].line.text)
+    )
+
+
+def _is_closing(cell: Cell) -> bool:
+    is_sign_off = cell.line.text.endswith(",") and bool(cell.words) and words("sign_off").issuperset(cell.words)
+    return is_sign_off or not words("closing").isdisjoint(cell.words)
 
 
 def _add_comparisons(described: list[Described], sheets: list[Sheet]) -> None:

@@ -47,6 +47,8 @@ def find_names(parsed: ParsedDocument, routing: Routing, own_names: Sequence[str
     fields = {"correspondent_name": _as_field(issuers), "holder_name": _without_courtesy(_as_field(holders))}
     if issuer and "mail_sender" in issuer.features:
         fields["correspondent_name"] = _without_mailbox(fields["correspondent_name"])
+    if issuer and "signed" in issuer.features:
+        fields["correspondent_name"] = _without_possessive(fields["correspondent_name"])
     identifiers = find_issuer_identifiers(sheets, document_type, holder.name.cell if holder else None)
     parties: list[FieldValue] = []
     is_official = issuer is not None and "authority" in issuer.features
@@ -101,6 +103,12 @@ def _without_mailbox(sender: FieldValue | None) -> FieldValue | None:
     name, _, last = sender.value.rpartition(" ") if sender else ("", "", "")
     is_mailbox = last.lower() in words("mailbox") and not words("form").issuperset(plain_words(name))
     return sender.model_copy(update={"value": name}) if sender and is_mailbox else sender
+
+
+def _without_possessive(signature: FieldValue | None) -> FieldValue | None:
+    first, _, name = signature.value.partition(" ") if signature else ("", "", "")
+    is_possessive = bool(name) and first.lower() in words("possessive")
+    return signature.model_copy(update={"value": name}) if signature and is_possessive else signature
 
 
 def _is_same(a: Candidate | None, b: Candidate | None) -> bool:

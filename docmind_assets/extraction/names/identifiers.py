@@ -3,11 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from stdnum.ch import vat as swiss_vat
-from stdnum.eu import vat as eu_vat
-from stdnum.gb import vat as british_vat
-from stdnum.iso7064 import mod_97_10
-
+from docmind_assets.extraction.check_digits import is_iban, is_vat_id
 from docmind_assets.extraction.names.sheet import Cell, Sheet
 from docmind_assets.extraction.names.vocabulary import has_phrase
 from docmind_assets.model.registry import DocumentType
@@ -41,18 +37,11 @@ def _ibans(text: str) -> Iterator[str]:
     for found in _IBAN.finditer(text):
         # The last group may be the next word: "... 3000 BIC".
         readings = (one.replace(" ", "") for one in (found[0], found[0].rpartition(" ")[0]))
-        yield from [one for one in readings if len(one) >= 15 and mod_97_10.is_valid(one[4:] + one[:4])][:1]
+        yield from [one for one in readings if is_iban(one)][:1]
 
 
 def _vat_ids(text: str) -> Iterator[str]:
-    for found in _VAT_ID.finditer(text):
-        number = _NOT_ALPHANUMERIC.sub("", found[0])
-        if number.startswith("CHE"):
-            is_valid = swiss_vat.is_valid(number + "MWST")
-        else:
-            is_valid = (british_vat if number.startswith("GB") else eu_vat).is_valid(number)
-        if is_valid:
-            yield number
+    return filter(is_vat_id, (_NOT_ALPHANUMERIC.sub("", found[0]) for found in _VAT_ID.finditer(text)))
 
 
 def _close_block(first: Cell) -> list[Cell]:

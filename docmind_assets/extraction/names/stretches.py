@@ -14,9 +14,9 @@ _TOKEN = re.compile(r"\S+")
 _MARK = r" ?[·•|∙▪●■®™—] ?| [-–/*] |[,;] ?|[:：] ?"
 _BRACKETED_NUMBER = r" ?[<(（\[](?=[^()]{0,18}[\d@]|[^ ]*@)"
 _NUMBER = r" (?=\d|[A-Z]{1,3}-?\d{4})|(?<!\d)(?=\d{5})"
-_NEW_SENTENCE = r"\. (?=[A-Z][a-z]+ [a-z])"
+_NEW_SENTENCE = r"(?<!\b[A-Z][a-z])\. (?=[A-Z][a-z]+ [a-z])"  # but not after "St." or "Dr."
 _SEPARATOR = re.compile("|".join((_MARK, _BRACKETED_NUMBER, _NUMBER, _NEW_SENTENCE)))
-_CODE_GOES_ON = re.compile(r"-?\d")  # the letters that open "GE20211" are no name
+CODE_GOES_ON = re.compile(r"-?\d")  # the letters that open "GE20211" are no name
 _SMALL_NUMBER = re.compile(r" \d{1,3}$")
 _STRONG_SEPARATOR = re.compile(r" [-–—·•|] ")
 _WEAK_SEPARATORS = (", ", ",", " ")
@@ -61,7 +61,7 @@ def _starts(text: str, plain: list[str]) -> Iterator[tuple[int, str]]:
         yield len(before) + 1, kind if len(plain_words(before)) <= count + 2 and kind else "other_label"
         if "(" in before or not name_words("legal_forms").isdisjoint(plain_words(before)[1:]):
             yield 0, ""
-    elif kind and (count > 1 or kind == "bystander_label") and plain[0] != "bank":
+    elif kind and (count > 1 or kind == "bystander_label") and plain[0] not in words("bank_statement"):
         yield after_words(text, count), kind
     else:
         yield 0, ""
@@ -100,7 +100,7 @@ def name_at(line: str, start: int, label: str, is_scanned: bool) -> Stretch | No
     if is_scanned:
         text = _with_legal_form_repaired(text)
     plain = line_words if text == line else plain_words(text)
-    if _CODE_GOES_ON.match(line, end) and len(plain) == 1:
+    if CODE_GOES_ON.match(line, end) and len(plain) == 1:
         return None
     if not could_be_name(text, plain) or (start == 0 and _is_street(line, plain, end)):
         return None
