@@ -15,7 +15,7 @@ from docmind_assets.answering.records.result import RecordAnswer
 from docmind_assets.answering.records.sentence import Sentence
 from docmind_assets.answering.records.terms import Token, tokenize
 from docmind_assets.answering.records.typos import mended
-from docmind_assets.answering.records.vocabulary import Language, Phrases, all_phrases, detect_language, language
+from docmind_assets.answering.records.vocabulary import Language, all_phrases, detect_language, known_words, language
 from docmind_assets.archive.archive import Archive
 from docmind_assets.archive.catalog import Catalog, load_catalog
 
@@ -36,7 +36,7 @@ def answer_from_records(
     code = detect_language([token.word for token in tokens])
     with archive.reading():
         catalog = load_catalog(archive)
-        sentence = _sentence(tokens, all_phrases(code), catalog)
+        sentence = _sentence(tokens, code, catalog)
         if not scope.may_be_about_records(sentence):
             return None
         try:
@@ -58,9 +58,10 @@ def answer_from_records(
     return answer
 
 
-def _sentence(tokens: list[Token], phrases: Phrases, catalog: Catalog) -> Sentence:
+def _sentence(tokens: list[Token], code: str, catalog: Catalog) -> Sentence:
+    phrases = all_phrases(code)
     terms = scan(tokens, phrases, catalog)
-    respelled = mended(tokens, terms)
+    respelled = mended(tokens, terms, known_words(code))
     return Sentence(terms if respelled == tokens else scan(respelled, phrases, catalog))
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import date
 from decimal import Decimal
 
-from docmind_assets.answering.records.periods import MONTHS_IN
+from docmind_assets.answering.records.date_ranges import MONTHS_IN
 from docmind_assets.answering.records.query import RecordQuery
 from docmind_assets.answering.records.reading import describe
 from docmind_assets.answering.records.result import Basis, RecordAnswer, cite

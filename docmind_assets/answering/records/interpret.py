@@ -6,6 +6,7 @@ from datetime import date
 from itertools import pairwise
 
 from docmind_assets.answering.records import intent, subjects
+from docmind_assets.answering.records.date_ranges import merged
 from docmind_assets.answering.records.direction import (
     check_is_a_fact,
     dates_the_payment,
@@ -185,7 +186,7 @@ class Interpreter:
         terms = sentence.take("period")
         if len(terms) > 1:
             raise NotUnderstood("unclear", terms)
-        periods = _merged(terms[0].value) if terms else ()
+        periods = merged(terms[0].value) if terms else ()
         if field in ("expiry_date", "reference_number") and operation in _OVER_ALL and not periods:
             raise NotUnderstood("not_understood", [term for term in sentence.terms if term.kind == "field"])
         date_field: DateField = "issue_date"
@@ -234,13 +235,3 @@ def _check_conditions_combine(sentence: Sentence) -> None:
     for at in sentence.find("with"):  # "spending with receipts" may mean only them, or them too
         if sentence.is_at(at + 1, "type", "tag", *subjects.UTILITIES) and not sentence.is_at(at + 2, "unit"):
             raise NotUnderstood("unclear", sentence.terms[at : at + 2])
-
-
-def _merged(ranges: Sequence[DateRange]) -> tuple[DateRange, ...]:
-    merged: list[DateRange] = []
-    for one in sorted(ranges):
-        if merged and (one.first - merged[-1].last).days <= 1:
-            merged[-1] = DateRange(merged[-1].first, max(one.last, merged[-1].last))
-        else:
-            merged.append(one)
-    return tuple(merged)

@@ -15,6 +15,8 @@ _CREDIT, _TAX = "type:credit_note", "measure:tax"
 _NEVER_COUNTED = ("repeat", "type:reminder", "type:quote")
 _EXCLUDABLE = ("name", "type", "tag", "own_tag", "subject", "repeat", _TAX)
 _COMPARISONS = ("over", "under", "at_least", "at_most")
+_NARROWING = (*_COMPARISONS, "between", "code", "number", "tagged")
+_DESCRIBING = ("currency", "state", "tag", "not")
 _SKIPPED = ("person:my", "from", "to", "towards", "earlier", "already", "vague")
 
 
@@ -103,7 +105,9 @@ def _turn_excluded_states(sentence: Sentence) -> None:
 def _read_exclusions(sentence: Sentence) -> list[Term]:
     excluded = [term for at in sentence.find("without") for term in _take_objects(sentence, at, 1, _EXCLUDABLE)]
     excluded += [term for at in sentence.find("excluded") for term in _take_objects(sentence, at, -1, _EXCLUDABLE)]
-    if not sentence.said(*PAYING, "verb:bill", "verb:send", "verb:receive", "field", "renewal"):  # or it negates these
+    if not sentence.said(
+        *PAYING, "verb:bill", "verb:send", "verb:receive", "field", "renewal", "still"
+    ):  # or it negates these
         excluded += [term for at in sentence.find("not") for term in _take_objects(sentence, at, 1, ("name",))]
     for at in sentence.find("before"):
         excluded += _take_objects(sentence, at, 1, (_CREDIT, _TAX))
@@ -147,9 +151,22 @@ def _take_objects(sentence: Sentence, operator: int, step: int, names: tuple[str
         at += step
     if not is_joined and sentence.is_at(at, *names) and not _is_plain_pair(sentence, positions[-1], at):
         return []
-    if step > 0 and any(term.means(*_COMPARISONS, "between") for term in sentence.terms[at : at + 1]):
-        return []  # "without invoices over 100" excludes only some of them
+    if step > 0 and positions and _is_qualified(sentence, positions[-1]):
+        return []
     return sentence.use(operator, *positions)[1:] if positions else []
+
+
+def _is_qualified(sentence: Sentence, last: int) -> bool:
+    """ "Without invoices over 100" and "without the refund from May" exclude only some of them."""
+    kept = Sentence([term for term in sentence.terms[last:] if not term.means("earlier", "already", "still")])
+    noun = int(kept.is_at(1, "type:bill"))  # "the Arvo invoice"
+    if not kept.is_at(noun, "type"):
+        return kept.is_at(1, "state") and kept.is_at(2, "type")
+    if kept.is_at(noun + 1, *_NARROWING) or (kept.is_at(noun + 1, "from") and kept.is_at(noun + 2, "period")):
+        return True
+    if kept.is_at(0, "type:bill"):
+        return kept.is_at(1 + kept.is_at(1, "comma"), *_DESCRIBING, "period")
+    return not kept.is_at(0, _CREDIT, *_NEVER_COUNTED) and kept.is_at(noun + 1, *_DESCRIBING)
 
 
 def _are_bills_of_a_name(sentence: Sentence, at: int) -> bool:

@@ -1,38 +1,29 @@
 """Turns the terms that speak of time into ranges of dates."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import date
 
+from docmind_assets.answering.records.date_ranges import (
+    DAY,
+    DAYS_IN,
+    MONTHS_IN,
+    Span,
+    calendar_unit,
+    open_range,
+    rolling,
+)
 from docmind_assets.answering.records.query import NotUnderstood
 from docmind_assets.answering.records.terms import Term
 from docmind_assets.archive.selection import DateRange
 
-MONTHS_IN = {"month": 1, "quarter": 3, "half": 6, "year": 12}
-_DAYS_IN = {"day": 1, "week": 7}
-_ANY_UNIT = "|".join(f"unit:{name}" for name in (*MONTHS_IN, *_DAYS_IN))
-_DAY = timedelta(days=1)
+_ANY_UNIT = "|".join(f"unit:{name}" for name in (*MONTHS_IN, *DAYS_IN))
 _JOINERS = ("and", "comma", "dash", "to", "until")
 _OPENERS = ("from", "between", "since", "after", "before", "until", "by", "to", "over")
 _RECENT_YEARS = 4
 _LONGEST_COUNT = 1000
 
 
-@dataclass(frozen=True)
-class _Span:
-    """Some months or one day, of a year that the question may name elsewhere."""
-
-    month: int
-    months: int = 1
-    day: int | None = None
-
-    def in_year(self, year: int) -> DateRange:
-        if self.day:
-            return DateRange(date(year, self.month, self.day), date(year, self.month, self.day))
-        return _months_from(date(year, self.month, 1), self.months)
-
-
-_Atom = DateRange | _Span
+_Atom = DateRange | Span
 
 
 def read_periods(terms: Sequence[Term], today: date, *, looks_ahead: bool) -> list[Term]:
@@ -42,33 +33,6 @@ def read_periods(terms: Sequence[Term], today: date, *, looks_ahead: bool) -> li
         return reader.read()
     except (ValueError, OverflowError):  # 31 February, or a thousand years ago
         raise NotUnderstood("unclear_date", terms[reader.start : reader.at]) from None
-
-
-def _months_from(first: date, months: int) -> DateRange:
-    return DateRange(first, _month_start(first, months) - _DAY)
-
-
-def _month_start(day: date, months_later: int) -> date:
-    year, month = divmod(day.year * 12 + day.month - 1 + months_later, 12)
-    return date(year, month + 1, 1)
-
-
-def _calendar_unit(today: date, unit: str, steps: int) -> DateRange:
-    if unit in _DAYS_IN:
-        first = today + timedelta(days=steps * _DAYS_IN[unit] - (today.weekday() if unit == "week" else 0))
-        return DateRange(first, first + timedelta(days=_DAYS_IN[unit] - 1))
-    months = MONTHS_IN[unit]
-    return _months_from(_month_start(today, steps * months - (today.month - 1) % months), months)
-
-
-def _rolling(today: date, unit: str, count: int) -> DateRange:
-    """From today, `count` units ahead, or back when it is negative."""
-    if unit in _DAYS_IN:
-        other = today + timedelta(days=count * _DAYS_IN[unit])
-    else:
-        month = _months_from(_month_start(today, count * MONTHS_IN[unit]), 1)
-        other = min(month.first + timedelta(days=today.day - 1), month.last)
-    return DateRange(min(today, other), max(today, other))
 
 
 class _Reader:
@@ -89,9 +53,13 @@ class _Reader:
                 continue
             period = Term("period", ranges, " ".join(term.text for term in self.terms[self.start : self.at]))
             if is_exception and self.whole:
+                if self._take("type|name"):  # "except the March invoices" keeps that month's receipts
+                    raise NotUnderstood("unclear", self.terms[self.start : self.at])
                 read[read.index(self.whole)] = self.whole = _without(self.whole, period)
             else:
-                read.append(period)
+                stretch = self.terms[self.start : self.at]
+                is_an_origin = stretch[0].kind == "from" and not any(term.means(*_JOINERS) for term in stretch)
+                read += [stretch[0], period] if is_an_origin else [period]  # "the refund from May"
                 self.whole = period
         return [term for term in read if term.kind != "to_now"]
 
@@ -119,7 +87,7 @@ class _Reader:
 
     def _expression(self) -> tuple[DateRange, ...]:
         if taken := self._take("before", "number", _ANY_UNIT):  # "vor zwei Monaten"
-            return (_calendar_unit(self.today, taken[2].value, -int(taken[1].value)),)
+            return (calendar_unit(self.today, taken[2].value, -int(taken[1].value)),)
         opener = (self._take("|".join(_OPENERS)) or [Term("", "", "")])[0].kind
         edge = self._take("edge")
         if not (atoms := self._atoms(after_edge=bool(edge))):
@@ -142,7 +110,7 @@ class _Reader:
             return () if edge else tuple(ranges)
         if len(ranges) > 1:
             raise NotUnderstood("unclear", self.terms[self.start : self.at])
-        return (_open_range(opener, ranges[0], edge[0].value if edge else None),)
+        return (open_range(opener, ranges[0], edge[0].value if edge else None),)
 
     def _runs_on(self, opener: str) -> bool:
         """As in "from May on", "May until now" and "von Mai an", but not in "von Mai an Arvo"."""
@@ -183,9 +151,9 @@ class _Reader:
                 raise NotUnderstood("unclear_date", taken)
             return DateRange(taken[0].value.value, taken[0].value.value)
         if year := self._year():
-            return _Span(1, 12).in_year(year)
+            return Span(1, 12).in_year(year)
         if after_edge and (taken := self._take("unit:year|unit:month|unit:quarter|unit:week")):
-            return _calendar_unit(self.today, taken[0].value, 0)
+            return calendar_unit(self.today, taken[0].value, 0)
         return self._relative()
 
     def _year(self, *, after_comma: bool = False) -> int | None:
@@ -200,16 +168,16 @@ class _Reader:
         taken = self._take("step", "unit:year")
         return self.today.year + taken[0].value if taken else None
 
-    def _part_of_a_year(self) -> _Span | None:
+    def _part_of_a_year(self) -> Span | None:
         ordinal = "ordinal|number|step:-1"
         if taken := self._take("ordinal:1|step:-1|ordinal:last", "number", "unit:month"):
             months = min(int(taken[1].value), 12)
-            return _Span(1 if taken[0].means("ordinal:1") else 13 - months, months)
+            return Span(1 if taken[0].means("ordinal:1") else 13 - months, months)
         for unit in ("quarter", "half"):
             if taken := self._take(ordinal, f"unit:{unit}") or self._take(f"unit:{unit}", "number"):
                 number = next(term for term in taken if term.kind != "unit")
                 place = 12 // MONTHS_IN[unit] if number.value in (-1, "last") else int(number.value)
-                return _Span((place - 1) * MONTHS_IN[unit] + 1, MONTHS_IN[unit])
+                return Span((place - 1) * MONTHS_IN[unit] + 1, MONTHS_IN[unit])
         if span := self._leading_ordinal():
             return span
         if taken := self._take("number|ordinal", "month") or self._take("month", "number|ordinal"):
@@ -217,11 +185,11 @@ class _Reader:
             may_be_a_year = taken[1].kind == "number" and abs(day.value - self.today.year % 100) <= _RECENT_YEARS
             if may_be_a_year and not any(term.kind == "year" for term in self.terms):  # "Dec 26"
                 raise NotUnderstood("unclear_date", taken)
-            return _Span(month.value, day=int(day.value))
+            return Span(month.value, day=int(day.value))
         taken = self._take("month") or self._take("unit:month", "month")
-        return _Span(taken[-1].value) if taken else None
+        return Span(taken[-1].value) if taken else None
 
-    def _leading_ordinal(self) -> _Span | None:
+    def _leading_ordinal(self) -> Span | None:
         """The "first" of "first and second quarter", or the 1 of "1 to 15 March"."""
         before = self.at
         joined = ("number|ordinal", "|".join(_JOINERS))
@@ -231,28 +199,28 @@ class _Reader:
             return None
         self.at, number, last = before + 1, int(taken[0].value), taken[-1]
         if last.kind == "unit":
-            return _Span(3 * number - 2, 3)
-        return _Span(last.value if last.kind == "month" else last.value.value.month, day=number)
+            return Span(3 * number - 2, 3)
+        return Span(last.value if last.kind == "month" else last.value.value.month, day=number)
 
     def _relative(self) -> _Atom | None:
         if taken := self._take("step:-1|step:1|past", "number", _ANY_UNIT):
-            return _rolling(self.today, taken[2].value, int(taken[1].value) * (taken[0].value or -1))
+            return rolling(self.today, taken[2].value, int(taken[1].value) * (taken[0].value or -1))
         if taken := self._take("past", _ANY_UNIT):
-            return _rolling(self.today, taken[1].value, -1)
+            return rolling(self.today, taken[1].value, -1)
         if taken := self._take("step", _ANY_UNIT):
-            return _calendar_unit(self.today, taken[1].value, taken[0].value)
+            return calendar_unit(self.today, taken[1].value, taken[0].value)
         if taken := self._take("number", _ANY_UNIT, "ago"):
-            return _calendar_unit(self.today, taken[1].value, -int(taken[0].value))
+            return calendar_unit(self.today, taken[1].value, -int(taken[0].value))
         if taken := self._take("step:-1|step:0|step:1", "month"):
             step, month = taken[0].value, taken[1].value
             is_other_year = step * (month - self.today.month) <= 0
-            return _Span(month).in_year(self.today.year + step * is_other_year)
+            return Span(month).in_year(self.today.year + step * is_other_year)
         return None
 
     def _with_years(self, atoms: list[_Atom], is_range: bool) -> list[DateRange]:
         """A month without a year takes its neighbour's, or else is the last one that has begun."""
         dated = [atom for atom in atoms if isinstance(atom, DateRange)]
-        spans = [atom for atom in atoms if isinstance(atom, _Span)]
+        spans = [atom for atom in atoms if isinstance(atom, Span)]
         if not (dated or self.looks_ahead) and spans == sorted(spans, key=lambda span: span.month):
             return [span.in_year(self._nearest(spans[-1]).first.year) for span in spans]  # "Q1 and Q3" of one year
         ranges: list[DateRange] = []
@@ -269,7 +237,7 @@ class _Reader:
                 ranges.append(self._nearest(atom))
         return ranges
 
-    def _nearest(self, span: _Span) -> DateRange:
+    def _nearest(self, span: Span) -> DateRange:
         if self.whole and (first := self.whole.value[0].first).year == self.whole.value[-1].last.year:
             return span.in_year(first.year)
         months_ahead = span.month - self.today.month
@@ -286,15 +254,7 @@ def _without(whole: Term, exception: Term) -> Term:
             raise NotUnderstood("unclear", [whole, exception])
         ranges.remove(around)
         if around.first < cut.first:
-            ranges.append(DateRange(around.first, cut.first - _DAY))
+            ranges.append(DateRange(around.first, cut.first - DAY))
         if cut.last < around.last:
-            ranges.append(DateRange(cut.last + _DAY, around.last))
+            ranges.append(DateRange(cut.last + DAY, around.last))
     return Term("period", tuple(sorted(ranges)), f"{whole.text} {exception.text}")
-
-
-def _open_range(opener: str, named: DateRange, edge: str | None) -> DateRange:
-    if edge:
-        named = DateRange(*[named.first if edge == "start" else named.last] * 2)
-    if opener in ("since", "after"):
-        return DateRange(first=named.first if opener == "since" else named.last + _DAY)
-    return DateRange(last=named.first - _DAY if opener == "before" and edge != "end" else named.last)

@@ -25,9 +25,10 @@ def asks_for_a_figure(sentence: Sentence, catalog: Catalog) -> bool:
         return False
     is_about_terms = not sentence.said("ask:how_much", "ask:total", "earlier")  # "do we get the lowest price"
     is_personal, is_past = sentence.said("person"), sentence.said("earlier")
+    is_excepting = sentence.has_run("verb:spend|verb:earn", "without", "type") and not sentence.said("unknown")
     wants_figure = sentence.said(*_FIGURES) or (sentence.said("ask:count") and sentence.said(*BOOKED, *MONEY_VERBS))
     if sentence.said(*_OWN_MONEY) and (
-        is_dated or is_billed_by or (is_personal and wants_figure and not is_about_terms)
+        is_dated or is_billed_by or is_excepting or (is_personal and wants_figure and not is_about_terms)
     ):
         return True
     if not (wants_figure or (sentence.said("what") and sentence.said(*MONEY_VERBS))):

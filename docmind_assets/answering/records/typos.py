@@ -4,21 +4,20 @@ from collections.abc import Iterator, Sequence
 from string import ascii_lowercase
 
 from docmind_assets.answering.records.terms import Term, Token
-from docmind_assets.answering.records.vocabulary import known_words
 
 # A short word is one slip away from too many others, and from names: "Shell" is not "sell".
 _SHORTEST_SWAPPED = 4
 _SHORTEST_OTHERWISE = 8
 
 
-def mended(tokens: Sequence[Token], terms: Sequence[Term]) -> list[Token]:
-    unknown = {term.value for term in terms if term.kind == "unknown" and term.value not in known_words()}
-    return [_mended(token) if token.word in unknown else token for token in tokens]
+def mended(tokens: Sequence[Token], terms: Sequence[Term], known: frozenset[str]) -> list[Token]:
+    unknown = {term.value for term in terms if term.kind == "unknown" and term.value not in known}
+    return [_mended(token, known) if token.word in unknown else token for token in tokens]
 
 
-def _mended(token: Token) -> Token:
+def _mended(token: Token, known: frozenset[str]) -> Token:
     may_be_a_name = not token.text.islower() and len(token.word) < _SHORTEST_OTHERWISE
-    meant = set() if may_be_a_name else set(known_words().intersection(_respellings(token.word)))
+    meant = set() if may_be_a_name else set(known.intersection(_respellings(token.word)))
     return token._replace(word=meant.pop()) if len(meant) == 1 else token
 
 

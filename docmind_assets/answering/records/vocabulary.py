@@ -53,8 +53,8 @@ def all_phrases(preferred: str) -> Phrases:
 
 
 @cache
-def known_words() -> frozenset[str]:
-    return frozenset(word for code in LANGUAGES for words in language(code).phrases for word in words)
+def known_words(preferred: str) -> frozenset[str]:
+    return frozenset(word for words in all_phrases(preferred) for word in words)
 
 
 def detect_language(words: list[str]) -> str:
