@@ -54,8 +54,9 @@ class Pipeline:
 
     def __exit__(self, *_: object) -> None:
         with self._open:
-            for service in filter(None, (self.llm, self._ocr)):
-                service.close()
+            for service in (self.llm, self._ocr):
+                if service:
+                    service.close()
             if self._workers:
                 self._workers.shutdown(cancel_futures=True)
                 self._workers = None
