@@ -20,12 +20,15 @@ Connection = duckdb.DuckDBPyConnection
 POLL_SECONDS = 0.002
 WATCH_SECONDS = 0.04
 IDLE_SECONDS = 2
-# DuckDB would otherwise download extensions, read Python variables as tables, and cache up to 80% of memory.
+# DuckDB fills whatever memory it is allowed with cached blocks, by default 80% of the machine's. What it needs grows
+# with its indexes, and so with the file.
+LEAST_MEMORY_BYTES = 200_000_000
+MEMORY_SHARE_OF_FILE = 0.3
+# It would otherwise download extensions, and read Python variables as tables.
 CONFIG: dict[str, str | bool | int | float | list[str]] = {
     "autoinstall_known_extensions": False,
     "autoload_known_extensions": False,
     "python_enable_replacements": False,
-    "memory_limit": "1GB",
 }
 
 
@@ -134,7 +137,9 @@ class Database:
             if writable and not self._is_writable and self._depth == 1:
                 self._disconnect()
             if self._connection is None:
-                self._connection = duckdb.connect(self.path, read_only=not writable, config=CONFIG)
+                size = self.path.stat().st_size if self.path.exists() else 0
+                memory = {"memory_limit": f"{max(LEAST_MEMORY_BYTES, size * MEMORY_SHARE_OF_FILE):.0f}B"}
+                self._connection = duckdb.connect(self.path, read_only=not writable, config=CONFIG | memory)
                 self._is_writable = writable
             yield self._connection
         except (duckdb.IOException, duckdb.FatalException, duckdb.TransactionException) as error:

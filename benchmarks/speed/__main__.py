@@ -6,13 +6,13 @@ import click
 
 from benchmarks.speed import growth, inputs, peers, web
 
-PARTS = ("receipts", "pages", "invoices", "contracts", "long", "formats", "sizes", "commands", "web", "backfill")
+PARTS = ("receipts", "pages", "invoices", "contracts", "long", "formats", "sizes", "updates", "commands", "web", "bulk")
 Folder = click.Path(file_okay=False, path_type=Path, resolve_path=True)
 
 
 @click.command()
 @click.argument("work", type=Folder)
-@click.option("--only", multiple=True, type=click.Choice(PARTS), help="The last three need `sizes` to have run.")
+@click.option("--only", multiple=True, type=click.Choice(PARTS), help="The last four need `sizes` to have run.")
 @click.option("--receipts", type=Folder, help="Real scans of receipts; by default, generated ones.")
 @click.option("--contracts", type=Folder, help="Real contracts, timed besides the generated ones.")
 @click.option("--invoice2data", default="invoice2data", help="The peer's command; install it apart, with pypdfium2.")
@@ -43,15 +43,18 @@ def main(
         growth.long_files(work)
     if "formats" in parts:
         growth.formats(work)
-    if "sizes" in parts:
-        growth.archive_sizes(work, largest)
+    for count in (largest // 100, largest // 10, largest):
+        if "sizes" in parts:
+            growth.archive_size(work, count)
+        if "updates" in parts:
+            growth.updates(work, count)
     if "commands" in parts:
         growth.commands(work, largest)
     if "web" in parts:
         web.pages(work, largest // 10)
         web.pages(work, largest)
-    if "backfill" in parts:
-        growth.backfill(work, largest // 10)
+    if "bulk" in parts:
+        growth.bulk_commands(work, largest // 10)
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 import statistics
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 from benchmarks.speed import inputs
@@ -24,17 +25,19 @@ def _short_documents(work: Path, count: int) -> list[Path]:
     ]
 
 
-def archive_sizes(work: Path, largest: int) -> None:
-    for count in (largest // 100, largest // 10, largest):
-        home, folders = work / f"home-{count}", _short_documents(work, count)
-        measured = fresh_ingest(home, *folders)
-        report(f"{count:,} short documents", measured.seconds, f"largest process {measured.megabytes:.0f} MB")
-        report(f"The same {count:,} files, unchanged", median_of(3, home, "ingest", *folders))
-        new = [
-            inputs.documents(work, f"new-{seed}", range(-seed - 1, -seed), "invoice", file_format="pdf")
-            for seed in range(3)
-        ]
-        report(f"One new file into {count:,}", statistics.median(docmind(home, "ingest", one).seconds for one in new))
+def archive_size(work: Path, count: int) -> None:
+    took = fresh_ingest(work / f"home-{count}", *_short_documents(work, count))
+    cpu = f"{took.cpu_seconds:.0f} CPU s, {took.own_cpu_seconds:.0f} of them in the writing process"
+    report(f"{count:,} short documents", took.seconds, f"{cpu}; largest process {took.megabytes:.0f} MB")
+
+
+def updates(work: Path, count: int) -> None:
+    home = work / f"home-{count}"
+    report(f"The same {count:,} files, unchanged", median_of(3, home, "ingest", *_short_documents(work, count)))
+    # Seeds from the clock, so that the files are new to an archive that was timed before.
+    seeds = [time.time_ns() + offset for offset in range(3)]
+    new = [inputs.documents(work, f"new-{seed}", range(seed, seed + 1), "invoice", file_format="pdf") for seed in seeds]
+    report(f"One new file into {count:,}", statistics.median(docmind(home, "ingest", one).seconds for one in new))
 
 
 def commands(work: Path, count: int) -> None:
@@ -49,6 +52,10 @@ def commands(work: Path, count: int) -> None:
         ["set", name, "amount", "1.00"],
     ):
         report(f"`{arguments[0]}` on {count:,}", median_of(REPEATS, home, *arguments))
+
+
+def bulk_commands(work: Path, count: int) -> None:
+    home = work / f"home-{count}"
     with tempfile.TemporaryDirectory(dir=work) as scratch:
         for arguments in (
             *(["export", "--format", kind, "--output", f"{scratch}/out.{kind}"] for kind in ("jsonl", "csv", "xlsx")),
@@ -59,9 +66,6 @@ def commands(work: Path, count: int) -> None:
             measured = docmind(home, *arguments)
             shown = " ".join(word for word in arguments if word != "--output" and scratch not in word)
             report(f"`{shown}` of {count:,}", measured.seconds, f"{measured.megabytes:.0f} MB")
-
-
-def backfill(work: Path, count: int) -> None:
     measured = docmind(work / f"home-{count}", "reprocess", "--stage", "extracted_fields")
     report(f"Backfill of {count:,} from `extracted_fields`", measured.seconds)
 

@@ -8,6 +8,7 @@ import sys
 import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -23,6 +24,8 @@ Command = Sequence[str | Path]
 class Measured:
     seconds: float
     megabytes: float  # the peak of the largest process
+    own_cpu_seconds: float  # of the first process, which is the one that writes
+    cpu_seconds: float
 
 
 def run(command: Command, **variables: str | Path) -> Measured:
@@ -30,23 +33,18 @@ def run(command: Command, **variables: str | Path) -> Measured:
     # An installed program has its bytecode compiled.
     environment.pop("PYTHONDONTWRITEBYTECODE", None)
     environment |= {name: str(value) for name, value in variables.items()}
-    started, peak = time.perf_counter(), 0
+    started, peak, own, before = time.perf_counter(), 0, 0.0, os.times()
     process = psutil.Popen(list(map(str, command)), env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
     with ThreadPoolExecutor(1) as waiter:
         ended = waiter.submit(lambda: (process.communicate()[1], time.perf_counter()))
         while not wait([ended], SAMPLE_SECONDS).done:
-            peak = max(peak, _largest(process))
+            with suppress(psutil.Error):
+                peak = max(peak, *(one.memory_info().rss for one in [process, *process.children(recursive=True)]))
+                own = sum(process.cpu_times()[:2])
     errors, finished = ended.result()
     if process.returncode:
         sys.exit(f"{' '.join(map(str, command[:6]))} failed:\n{errors.decode()[-2000:]}")
-    return Measured(finished - started, peak / 1e6)
-
-
-def _largest(process: psutil.Process) -> int:
-    try:
-        return int(max(one.memory_info().rss for one in [process, *process.children(recursive=True)]))
-    except psutil.Error:
-        return 0
+    return Measured(finished - started, peak / 1e6, own, sum(os.times()[2:4]) - sum(before[2:4]))
 
 
 def run_on_all_cores(commands: Sequence[Command]) -> float:
