@@ -34,7 +34,7 @@ def _request(settings: Settings, instance: dg.DagsterInstance) -> dg.RunRequest 
             changed += [folder] if survey(pipeline.archive, [folder], settings.settle_seconds).changed else []
         except DocMindError as fault:
             faults.append(fault)
-    if plan := next_run(pipeline, changed, only_unfinished=True, settle_seconds=settings.settle_seconds):
+    if plan := next_run(pipeline, changed, settings.settle_seconds):
         return dg.RunRequest(partition_key=month_key(plan.month), run_config=plan.config)
     if faults:
         # Only now, so that one unmounted drive does not hold up the other folders.

@@ -1,7 +1,6 @@
 """Materialises the assets, in a series of bounded runs, until nothing is due."""
 
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
 
 from docmind_assets.archive.progress import Scope
@@ -16,8 +15,10 @@ def ingest(pipeline: Pipeline, folders: Sequence[Path], *, only_unfinished: bool
     found = survey(pipeline.archive, folders)
     purge_removed(pipeline.archive)
     pipeline.retry_provisional(Scope())
-    plan_run = partial(next_run, pipeline, only_unfinished=only_unfinished, settle_seconds=0)
-    if plan := plan_run(folders if found.changed else []):
+    # Once only: a process with other settings makes results that look stale here, and the two would never finish.
+    if not only_unfinished and pipeline.due_by_month(Scope()):
+        pipeline.reopen_stale(Scope())
+    if plan := next_run(pipeline, folders if found.changed else []):
         # The workers start up while Dagster is imported, which an ingest with nothing to do never needs.
         pipeline.start_workers()
         from docmind_assets.assets.in_process import runs_in_process
@@ -25,5 +26,5 @@ def ingest(pipeline: Pipeline, folders: Sequence[Path], *, only_unfinished: bool
         with runs_in_process(pipeline) as materialize:
             while plan:
                 are_files_left = materialize(plan)
-                plan = plan_run(folders if are_files_left else [])
+                plan = next_run(pipeline, folders if are_files_left else [])
     return found

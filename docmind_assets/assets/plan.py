@@ -24,15 +24,13 @@ class RunPlan:
     config: dict[str, Any]
 
 
-def next_run(
-    pipeline: Pipeline, changed_folders: Sequence[Path], *, only_unfinished: bool, settle_seconds: float
-) -> RunPlan | None:
-    """New files come first; they belong to this month. Then whatever is due, the earliest month first."""
+def next_run(pipeline: Pipeline, changed_folders: Sequence[Path], settle_seconds: float = 0) -> RunPlan | None:
+    """New files come first; they belong to this month. Then whatever is unfinished, the earliest month first."""
     archive = pipeline.archive
-    due = {} if changed_folders else pipeline.due_by_month(Scope(only_unfinished=only_unfinished))
+    due = {} if changed_folders else pipeline.due_by_month(Scope(only_unfinished=True))
     if not (changed_folders or due or indexing.is_missing(archive) or indexing.standing_answers_due(archive)):
         return None
-    stage = {"only_unfinished": only_unfinished, "retry_providers": False}
+    stage = {"only_unfinished": True, "retry_providers": False}
     folders = [str(folder) for folder in changed_folders]
     configs = {
         "source_files": {"folders": folders, "settle_seconds": settle_seconds, "seconds": COPY_SECONDS},
