@@ -8,6 +8,7 @@ from resources.search_index import IndexedDocument
 
 PASSAGE_WORDS = 170
 _LEAST_RATIO = 0.17  # of a further sentence's chance to the best one's
+_LEAST_RATIO_NEARBY = 0.08  # the same within the best passage, where it adds to the answer rather than rivals it
 
 
 def best_passages(
@@ -15,7 +16,7 @@ def best_passages(
 ) -> list[RetrievedSection]:
     """`chances` holds, by position, the chance that a sentence answers."""
     chances = _shared_across_pages(sentences, chances)
-    least = _LEAST_RATIO * max(chances.values())
+    best = max(chances.values())
     passages: list[RetrievedSection] = []
     shown: set[int] = set()
     for position in sorted(chances, key=chances.__getitem__, reverse=True):
@@ -23,6 +24,7 @@ def best_passages(
             continue
         window = _window(sentences, chances, position, shown)
         shown.update(window)
+        least = best * (_LEAST_RATIO if passages else _LEAST_RATIO_NEARBY)
         section = document.sections[sentences[position].section]
         passages.append(
             RetrievedSection(

@@ -33,6 +33,7 @@ def blank_weights(terms: Sequence[str], rarity: np.ndarray) -> Arrays:
         "scales": np.zeros(count, dtype=np.float32),
         "biases": np.zeros(count, dtype=np.float32),
         "centres": np.zeros((count, EMBEDDING_SIZE), dtype=np.float16),
+        "subjects": np.zeros((EMBEDDING_SIZE, count), dtype=np.float16),
         "schooling": np.zeros(count, dtype=np.int8),
     }
 

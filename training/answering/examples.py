@@ -13,9 +13,11 @@ from docmind_assets.answering.ranking.features import Columns, Embed, find_candi
 from docmind_assets.answering.ranking.question import Question, language_of
 from docmind_assets.answering.ranking.reading import Reading
 from docmind_assets.answering.ranking.router import Router
+from docmind_assets.answering.ranking.topics import NO_TOPIC, topics
 from resources.search_index import IndexedSection
 from training.answering.contracts import Contract, labelled_topics, read_sections
-from training.answering.router import FittedRouter
+from training.answering.plain import PlainClause, compose_agreement
+from training.answering.router import FittedRouter, topic_numbers
 
 _FOLDER = Path(__file__).parent
 _UNANSWERABLE_ODDS = 0.6  # for each topic, to the questions that have an answer
@@ -24,6 +26,11 @@ _EXCERPTS = 3
 _EXCERPT_WEIGHT = 2.0
 _OFF_TOPIC_QUESTIONS = 8  # for a document
 _CLASSIFIER_SHARES = (0.76, 0.18, 0.06)
+_PLAIN_AGREEMENTS = 12  # for a fold
+_PLAIN_QUESTIONS = 45  # for an agreement
+_PLAIN_UNANSWERABLE_SHARE = 0.6  # of such questions, those that are kept
+_ASKINGS_BY_PLACE = 3  # so few topics are known by their place that the trees would overlook it
+_PLAIN_WEIGHT = 1.5
 _WRITTEN_WEIGHT = 6.0  # the written questions are few, and the only ones on details and on everyday paperwork
 
 
@@ -64,6 +71,18 @@ class ExampleMaker:
             if answers or (answers is None and self._random.random() < _UNANSWERABLE_ODDS * presence / (1 - presence)):
                 reading = readings[self._random.choice(len(readings), p=_CLASSIFIER_SHARES)]
                 yield self._example(self._question_on(topic), reading, answers or set(), 1.0)
+
+    def on_plain_clauses(self, clauses: Sequence[PlainClause], classifier: ClauseClassifier) -> Iterator[Example]:
+        """The clauses are ones that the classifier has not seen."""
+        asked = sorted({topic for clause in clauses for topic in clause.topics} - {topic_numbers()[NO_TOPIC]})
+        always = [topic for topic in asked if topics()[topic].comes_first] * _ASKINGS_BY_PLACE
+        for _ in range(_PLAIN_AGREEMENTS):
+            agreement = compose_agreement(clauses, self._random)
+            reading = Reading(agreement.sections, "en", classifier)
+            for topic in [*always, *self._random.choice(asked, _PLAIN_QUESTIONS, replace=False)]:
+                answers = agreement.answers.get(topic, set())
+                if answers or self._random.random() < _PLAIN_UNANSWERABLE_SHARE:
+                    yield self._example(self._question_on(topic), reading, answers, _PLAIN_WEIGHT)
 
     def on_details(self, classifier: ClauseClassifier) -> Iterator[Example]:
         for number, digest, text in (line.split(" ", 2) for line in _lines("details.txt")):

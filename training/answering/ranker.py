@@ -14,7 +14,7 @@ _DEPTH = 6
 _RISING = """topic topic_margin topic_ratio labelled_chance cued_chance cue topic_heading first_topic first_topic_cue
 words words_margin bm25 bm25_ratio words_in_heading words_in_section rarest_found meaning meaning_margin topic_meaning
 topic_meaning_margin clause_meaning clause_meaning_margin all_meaning all_meaning_margin heading_meaning
-heading_topic_meaning"""
+heading_topic_meaning subject subject_margin subject_share subject_share_margin subject_lead early_place"""
 
 
 def fit_ranker(examples: Sequence[Example]) -> Arrays:

@@ -1,4 +1,4 @@
-"""Decides whether a document answers a question at all. The bars were set on the tuning half of the questions."""
+"""Decides whether a document answers a question at all. The bars were set on questions kept for tuning."""
 
 import numpy as np
 
@@ -10,12 +10,14 @@ from docmind_assets.answering.ranking.weights import Vector
 # So the bar rises with the usual length of a document's sentences, in words.
 _PLAIN_AND_LEGALESE = (28, 38)
 _BAR_IF_PLAIN = 0.12
-_BAR_IF_LEGALESE = 0.38
+_BAR_IF_LEGALESE = 0.28
 _BAR_IF_LEGALESE_AND_LABELLED = 0.52
 
 _CLEAR_ROUTE = 0.5
 _FAINT_TOPIC = 0.05
 _NEARLY_ALL_WORDS = 0.75
+_LEAST_SUBJECT = 0.1
+_SUBJECT_TIE = 0.03
 
 
 def does_answer(features: Columns, chances: Vector) -> bool:
@@ -40,4 +42,10 @@ def _is_silent_on_topic(best: dict[str, float], most_words: float) -> bool:
         best["route_strength"] >= _CLEAR_ROUTE
         and best["first_topic_best"] < _FAINT_TOPIC
         and best["words_absent"] > most_words
+        and not _means_topic(best)
     )
+
+
+def _means_topic(best: dict[str, float]) -> bool:
+    """In whatever words, the sentence is about the topic, and hardly more about any other."""
+    return best["subject"] > _LEAST_SUBJECT and best["subject_lead"] > -_SUBJECT_TIE

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from docmind_assets.answering.ranking.weights import Arrays, Vector, numbered, read_weights, sigmoid
 
 _OPENING_STEPS = 7  # the place of a sentence matters only near the start, where parties and dates are
+_HEADING_WEIGHT = 0.3
 
 
 class Schooling(IntEnum):
@@ -36,6 +37,11 @@ def clause_terms(words: Sequence[str], heading_words: Iterable[str], position: i
     return {place, *words, *map(" ".join, pairwise(words)), *(f"#{word}" for word in heading_words)}
 
 
+def in_context(meanings: Vector, headings: Vector) -> Vector:
+    """What sentences mean under their headings."""
+    return meanings + _HEADING_WEIGHT * headings
+
+
 class ClauseClassifier:
     """One logistic regression for each topic, over words, word pairs and the words of the heading."""
 
@@ -45,6 +51,7 @@ class ClauseClassifier:
         self._weights, self._scales, self._biases = weights["weights"], weights["scales"], weights["biases"]
         self.schooling = weights["schooling"]
         self.centres: Vector = weights["centres"].astype(np.float32)  # what sets each topic's clauses apart in meaning
+        self.subjects: Vector = weights["subjects"].astype(np.float32)  # from a meaning to a score for each topic
 
     def encode(self, sentences: Iterable[set[str]]) -> Encoded:
         known = [[number for number in map(self._terms.get, terms) if number is not None] for terms in sentences]

@@ -6,10 +6,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from docmind_assets.answering.ranking.clauses import Schooling
+from docmind_assets.answering.ranking.clauses import Schooling, in_context
 from docmind_assets.answering.ranking.question import Question, key_words, language_of
 from docmind_assets.answering.ranking.reading import Reading, TopicSigns
 from docmind_assets.answering.ranking.router import load_router
+from docmind_assets.answering.ranking.topics import topics
 from docmind_assets.answering.ranking.weights import Vector
 from resources.search_index import stems
 
@@ -18,6 +19,7 @@ SHORTLIST = 16  # sentences; embedding them is most of a question's time
 _SHORT_DOCUMENT = {"words": 3000, "sentences": 200}
 _LIKELY_TOPICS = 4
 _LEAST_SHARE = 0.02
+_SUBJECT_SHARPNESS = 20.0
 _USUAL_LENGTH = 30  # words
 
 Columns = dict[str, Vector]
@@ -30,7 +32,9 @@ class Candidates(NamedTuple):
 
 
 def find_candidates(question: Question, reading: Reading, embed: Embed, shortlist: int = SHORTLIST) -> Candidates:
-    columns = _topic_evidence(question, reading) | _word_evidence(question, reading)
+    columns = (
+        _topic_evidence(question, reading) | _word_evidence(question, reading) | _place_evidence(question, reading)
+    )
     columns["length"] = reading.lengths
     positions = _shortlist(columns, shortlist)
     features = {name: column[positions] for name, column in columns.items()}
@@ -101,18 +105,37 @@ def _word_evidence(question: Question, reading: Reading) -> Columns:
     }
 
 
+def _place_evidence(question: Question, reading: Reading) -> Columns:
+    opens_section = np.diff(reading.sections, prepend=-1) > 0
+    comes_first = question.route.shares @ [topic.comes_first for topic in topics()]
+    return {"early_place": comes_first * (1 + opens_section) / np.maximum(reading.sections, 1)}
+
+
 def _meaning_evidence(question: Question, reading: Reading, positions: NDArray[np.intp], embed: Embed) -> Columns:
     sentences = [reading.sentences[position] for position in positions]
     both = embed([*(sentence.text for sentence in sentences), *(sentence.heading for sentence in sentences)])
     meanings, headings = np.split(both, 2)
+    placed = in_context(meanings, headings)
     asked = question.route.shares @ load_router().centres
     drafted = question.route.shares @ reading.classifier.centres
     return (
         _with_margin("meaning", meanings @ question.meaning)
         | _with_margin("topic_meaning", meanings @ asked)
         | _with_margin("clause_meaning", meanings @ drafted)
-        | _with_margin("all_meaning", (meanings + 0.3 * headings) @ (question.meaning + 0.5 * asked + 0.5 * drafted))
+        | _with_margin("all_meaning", placed @ (question.meaning + 0.5 * asked + 0.5 * drafted))
         | {"heading_meaning": headings @ question.meaning, "heading_topic_meaning": headings @ asked}
+        | _subject_evidence(question.route.shares, placed @ reading.classifier.subjects)
+    )
+
+
+def _subject_evidence(shares: Vector, scores: Vector) -> Columns:
+    """Topics compete for a sentence: it counts for less when it is more about another topic than the one asked."""
+    odds = np.exp(_SUBJECT_SHARPNESS * scores)
+    fit, best = scores @ shares, scores.max(axis=1)
+    return (
+        _with_margin("subject", fit)
+        | _with_margin("subject_share", odds @ shares / odds.sum(axis=1))
+        | {"subject_lead": fit - best, "subject_strength": best, "subject_best": _constant(fit.max(), fit)}
     )
 
 

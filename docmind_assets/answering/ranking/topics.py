@@ -2,7 +2,8 @@
 
 Each topic in data/topics/ has `cues` for a sentence and one more for its `heading`. The cue "late|overdue + fee"
 is met by a text with "late" or "overdue", and with "fee". Each alternative matches the start of a word, in any
-letter case; "fee." matches only that word, and "*frist" also matches inside a compound.
+letter case; "fee." matches only that word, and "*frist" also matches inside a compound. A topic that
+`comes_first` has no wording of its own, and is known by standing in one of the first sections.
 """
 
 import re
@@ -32,6 +33,7 @@ class Topic:
     intent: str
     heading: list[Cue]
     cues: list[Cue]
+    comes_first: bool = False
 
 
 @cache
@@ -44,6 +46,7 @@ def topics() -> list[Topic]:
             entry.get("intent", name),
             [_parse_cue(entry["heading"])] if "heading" in entry else [],
             [_parse_cue(cue) for cue in entry["cues"]],
+            entry.get("comes_first", False),
         )
         for path in (DATA_FOLDER / "topics").glob("*.toml")
         for name, entry in tomllib.loads(path.read_text(encoding="utf-8")).items()
