@@ -108,7 +108,8 @@ def _word_evidence(question: Question, reading: Reading) -> Columns:
 def _place_evidence(question: Question, reading: Reading) -> Columns:
     opens_section = np.diff(reading.sections, prepend=-1) > 0
     comes_first = question.route.shares @ [topic.comes_first for topic in topics()]
-    return {"early_place": comes_first * (1 + opens_section) / np.maximum(reading.sections, 1)}
+    place = comes_first * (1 + opens_section) / np.maximum(reading.sections, 1)
+    return {"early_place": place.astype(np.float32)}
 
 
 def _meaning_evidence(question: Question, reading: Reading, positions: NDArray[np.intp], embed: Embed) -> Columns:
