@@ -57,7 +57,8 @@ def _topic_evidence(question: Question, reading: Reading) -> Columns:
     weighted = [(float(shares[topic]), reading.signs(topic)) for topic in likely or [int(shares.argmax())]]
 
     def mixed(sign: Callable[[TopicSigns], Vector]) -> Vector:
-        return np.sum([share * sign(signs) for share, signs in weighted], axis=0, dtype=np.float32)
+        total: Vector = np.sum([share * sign(signs) for share, signs in weighted], axis=0, dtype=np.float32)
+        return total
 
     topic = mixed(_clause_chance)
     first = weighted[0][1]
@@ -158,7 +159,8 @@ def _ranks(scores: Vector) -> NDArray[np.intp]:
 def _around(scores: Vector, reading: Reading) -> Vector:
     """The better of each sentence's neighbours in its section."""
     is_joined = reading.sections[1:] == reading.sections[:-1]
-    return np.maximum(np.pad(scores[:-1] * is_joined, (1, 0)), np.pad(scores[1:] * is_joined, (0, 1)))
+    better: Vector = np.maximum(np.pad(scores[:-1] * is_joined, (1, 0)), np.pad(scores[1:] * is_joined, (0, 1)))
+    return better
 
 
 def _with_margin(name: str, scores: Vector) -> Columns:
