@@ -38,7 +38,7 @@ CREATE TABLE stage_results (
     stage VARCHAR NOT NULL,
     version VARCHAR NOT NULL,
     milliseconds DOUBLE NOT NULL,
-    result VARCHAR
+    result VARCHAR USING COMPRESSION uncompressed
 );
 
 -- One row for each finished or quarantined document: its record, and the values that queries need as columns.
@@ -78,7 +78,8 @@ CREATE TABLE records (
     clock_time VARCHAR,
     text_digest UINTEGER,
     text_sketch UINTEGER[] NOT NULL,
-    record VARCHAR NOT NULL
+    -- DuckDB compresses thousands of rows together, which makes fetching fifty of them ten times slower.
+    record VARCHAR NOT NULL USING COMPRESSION uncompressed
 );
 
 -- One row for each document that repeats another.
