@@ -28,6 +28,7 @@ class DuplicateFinder:
         self._documents = documents
         self._overrides = load_overrides(archive, list(documents))
         self._families = {copy: found.duplicate_of for copy, found in edited.items()}
+        self._members = {*self._families, *self._families.values()}
         self._doubted = {found.duplicate_of for found in edited.values() if not found.is_certain}
         self._told_apart = {
             frozenset((one, edit.old_value))
@@ -42,10 +43,7 @@ class DuplicateFinder:
 
     def find(self) -> dict[str, Duplicate]:
         """The original is the copy that a person has worked on, or else the one that was read best."""
-        ranked = sorted(
-            self._documents.values(), key=lambda one: (not self._overrides[one.id], -(one.confidence or 0), one.id)
-        )
-        for document in ranked:
+        for document in sorted(self._documents.values(), key=self._rank):
             decided = self._overrides[document.id]
             # What a person has called a copy is nobody's original, or two could be each other's.
             if document.superseded_by or document.status != "archived" or decided.get("duplicate_of"):
@@ -55,6 +53,15 @@ class DuplicateFinder:
             for block in _blocks(document)[: 1 if document.id in self._found else None]:
                 self._earlier[block].append(document)
         return self._found
+
+    def _rank(self, document: Comparable) -> tuple[bool, bool, float, str]:
+        # An edited document's known copies come next, so that later ones are led to it through them.
+        return (
+            not self._overrides[document.id],
+            document.id not in self._members,
+            -(document.confidence or 0),
+            document.id,
+        )
 
     def _by_likeness(self, document: Comparable) -> Duplicate | None:
         for block in _blocks(document):

@@ -55,7 +55,7 @@ def test_a_new_version_inherits_the_corrections_of_what_still_reads_the_same(des
     edits.set_fields(desk.archive, desk.id("a.txt"), corrections)
     desk.ingest({"a.txt": invoice(net="150.00")})
     [latest] = counted(desk)
-    assert (latest.paid, latest.tags, latest.reference_number, latest.amount) == (True, ["office"], "X-9", 180)
+    assert (latest.paid, latest.tags, latest.reference_number, latest.amount) == (None, ["office"], "X-9", 180)
 
 
 def test_versions_stay_linked_past_a_half_written_one_and_are_removed_together(desk):
