@@ -9,7 +9,7 @@ from docmind_assets.answering.ranking.abstention import does_answer
 from docmind_assets.answering.ranking.clauses import load_classifier
 from docmind_assets.answering.ranking.features import SHORTLIST, find_candidates
 from docmind_assets.answering.ranking.meanings import kept_meanings
-from docmind_assets.answering.ranking.question import understand
+from docmind_assets.answering.ranking.question import is_about_another_number, understand
 from docmind_assets.answering.ranking.ranker import load_ranker
 from docmind_assets.answering.ranking.reading import Reading
 from docmind_assets.answering.scope import choose_documents, is_named_in
@@ -53,7 +53,10 @@ def _passages(archive: Archive, document: IndexedDocument, mention: Mention, sho
     chances = load_ranker().chances(found.features) * says_something
     by_position = dict(zip(found.positions.tolist(), chances.tolist(), strict=True))
     passages = best_passages(document, reading.sentences, by_position, MAX_SECTIONS)
-    return passages if any(says_something) and does_answer(found.features, chances) else _unquoted(passages)
+    if not (any(says_something) and does_answer(found.features, chances)):
+        return _unquoted(passages)
+    is_mistaken = is_about_another_number(question.text, f"{passages[0].title} {passages[0].content}")
+    return _unquoted(passages) if is_mistaken else passages
 
 
 def _unquoted(passages: list[RetrievedSection]) -> list[RetrievedSection]:

@@ -4,6 +4,7 @@ from docmind_assets.answering.decompose import decompose
 from docmind_assets.answering.generate import ANSWER_WORDS, generate
 from docmind_assets.answering.indexing import read_index
 from docmind_assets.answering.passages import best_passages
+from docmind_assets.answering.ranking.question import is_about_another_number
 from docmind_assets.answering.ranking.sentences import split_sentences
 from docmind_assets.answering.retrieve import retrieve
 from docmind_assets.model.answers import Quote, RetrievedSection
@@ -149,3 +150,17 @@ def test_an_answer_keeps_its_length_and_leaves_out_what_was_rejected():
     quotes = [Quote(text=text, score=1 - at / 10, position=at) for at, text in enumerate(texts)]
     section = RetrievedSection(document="a", document_id="a", title="", page_num=1, content="", quotes=quotes)
     assert [one.claim for one in generate([section], name_documents=False, rejected=texts[:1])] == texts[1:3]
+
+
+@pytest.mark.parametrize(
+    ("question", "is_mistaken"),
+    [
+        ("What is my passport number?", True),
+        ("Wie lautet meine Steuernummer?", True),
+        ("What is the locker number?", False),
+        ("Wie ist die Rechnungsnummer?", False),
+        ("What is the maximum number of guests?", False),
+    ],
+)
+def test_one_kind_of_number_is_not_taken_for_another(question, is_mistaken):
+    assert is_about_another_number(question, "Rechnungsnummer: 17. Lockers: number 4.") == is_mistaken

@@ -14,6 +14,7 @@ from resources.hub_models import SentenceEmbedder
 from resources.search_index import stems
 
 WORD = re.compile(r"[^\W_]+")
+_KIND_OF_NUMBER = re.compile(r"(\w+) (?:number|id|pin)\b(?! of\b)|(\w{3,}?)s?-?nummer\b")
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,15 @@ def language_of(text: str) -> str:
 def key_words(text: str) -> list[str]:
     filler = question_words("filler")[language_of(text)]
     return [word for word in dict.fromkeys(WORD.findall(text.lower())) if word not in filler]
+
+
+def is_about_another_number(question: str, passage: str) -> bool:
+    """An invoice number reads much like a passport number, so the word that tells them apart has to be there."""
+    asked = _KIND_OF_NUMBER.search(question.lower())
+    kinds = key_words(asked[1] or asked[2]) if asked else []
+    language = language_of(question)
+    stemmed = " ".join(stems(passage, language)) if kinds else ""
+    return any(stem not in stemmed for kind in kinds for stem in stems(kind, language))
 
 
 def is_everyday_word(word: str, language: str) -> bool:
