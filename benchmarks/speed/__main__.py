@@ -28,7 +28,7 @@ def main(
         peers.scans("scanned receipts", home, inputs.first_files(work, source, 40))
     if "pages" in parts:
         peers.scans(
-            "scanned A4 invoices", home, inputs.documents(work, "pages", range(30), "invoice", file_format="scan")
+            "scanned A4 invoices", home, inputs.documents(work, "pages", range(20), "invoice", file_format="scan")
         )
     if "invoices" in parts:
         folder = inputs.documents(work, "invoices", range(2000), "invoice", file_format="pdf")

@@ -76,7 +76,7 @@ def long_files(work: Path) -> None:
         report(f"One PDF of {pages:,} pages", measured.seconds, f"largest process {measured.megabytes:.0f} MB")
 
 
-def formats(work: Path, count: int = 500) -> None:
+def formats(work: Path, count: int = 300) -> None:
     for kind in FORMATS:
         folder = inputs.documents(work, f"format-{kind}", range(count), "invoice", file_format=kind)
         report(f"{count} invoices as {kind.upper()}", fresh_ingest(work / "home", folder).seconds)
