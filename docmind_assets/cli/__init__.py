@@ -1,6 +1,8 @@
 """The `docmind` command. A subcommand's module is imported only when it is called, so that each starts quickly."""
 
+import atexit
 import errno
+import gc
 import io
 import sys
 from importlib import import_module
@@ -53,6 +55,9 @@ class Commands(click.Group):
         return list(_MODULES)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        # Importing makes objects that all stay. Looking for garbage among them, now and at the exit, is slow.
+        gc.set_threshold(50_000)
+        atexit.register(gc.freeze)
         if cmd_name not in _MODULES:
             return None
         members = vars(import_module(f"{__name__}.{_MODULES[cmd_name]}")).values()
