@@ -44,7 +44,7 @@ def _by_subject(index: IndexReader, mention: Mention, question: Question, limit:
     """The topic's cues bring in documents that put it in other words than the question does."""
     topic = topics()[question.route.shares.argmax()]
     cue_words = {word for cue in topic.heading + topic.cues for word in " ".join(cue[0]).split()}
-    kind_words: list[str] = question_words("kinds").get(mention.kind or "", [])
+    kind_words = question_words("kinds").get(mention.kind or "", frozenset())
     weights = dict.fromkeys(key_words(" ".join(sorted(cue_words))), 0.5 * float(question.route.shares.max()))
     weights |= dict.fromkeys(kind_words, 0.5) | dict.fromkeys([*key_words(question.text), *mention.other_names], 1.0)
     search = partial(index.rank_documents, weights, {"body": 1.0}, year=mention.year)
