@@ -17,6 +17,7 @@ from resources.search_index import IndexedDocument, IndexedSection, IndexReader,
 STEP = "search_index"
 VERSION = "1"
 _DOCUMENTS_IN_A_COMMIT = 5000
+_INGEST_BACKLOG = 200
 
 
 def index_folder(archive: Archive) -> Path:
@@ -39,18 +40,19 @@ def is_missing(archive: Archive) -> bool:
     return not _index(archive).is_usable() and count_records(archive, DocumentFilter()) > 0
 
 
-def is_current(archive: Archive) -> bool:
-    return _index(archive).is_usable() and not _due(archive, 1)
+def is_fit_to_read(archive: Archive) -> bool:
+    """A long backlog is an ingest's: a reader who took it on would keep a page waiting for seconds."""
+    return _index(archive).is_usable() and len(_due(archive, _INGEST_BACKLOG)) in (0, _INGEST_BACKLOG)
 
 
 def read_index(archive: Archive) -> IndexReader:
-    """As it is, for a caller who has found that it `is_current`."""
+    """As it is, for a caller who has found that it `is_fit_to_read`."""
     return _index(archive).reader()
 
 
 def open_index(archive: Archive) -> IndexReader:
-    """Catches up first if it has to, so that no search misses a finished record."""
-    if not is_current(archive):
+    """Rebuilds it, or catches up with a few finished records, first."""
+    if not is_fit_to_read(archive):
         update_index(archive)
     return read_index(archive)
 

@@ -3,7 +3,7 @@
 from docmind_assets.answering import assisted
 from docmind_assets.answering.decompose import decompose
 from docmind_assets.answering.generate import generate
-from docmind_assets.answering.indexing import is_current, open_index, read_index
+from docmind_assets.answering.indexing import is_fit_to_read, open_index, read_index
 from docmind_assets.answering.judge.claims import Judge
 from docmind_assets.answering.judge.response import judge_statement
 from docmind_assets.answering.records.answer import RecordAnswer, answer_from_records
@@ -50,7 +50,7 @@ class Inquiry:
     def decompose(self) -> Decomposition:
         among = None if self._document_id is None else [self._document_id]
         with self._archive.reading():  # opened once, since that takes longer than both queries
-            is_index_current = is_current(self._archive)
+            is_index_current = is_fit_to_read(self._archive)
             from_records = answer_from_records(self._query, self._archive, among=among)
         self._index = read_index(self._archive) if is_index_current else open_index(self._archive)
         self._obstacle = self._find_obstacle()

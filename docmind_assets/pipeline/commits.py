@@ -11,7 +11,7 @@ from docmind_assets.archive.projections import record_row
 from docmind_assets.archive.sources import Arrival, register
 from docmind_assets.model.record import Record
 
-BATCH_RESULTS = 1000
+BATCH_RESULTS = 500
 BATCH_SECONDS = 3
 
 OnProgress = Callable[[str, int], None]

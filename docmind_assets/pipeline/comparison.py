@@ -11,7 +11,7 @@ from docmind_assets.pipeline.versions import settle_versions
 
 STEP = "comparison"
 VERSION = "1"
-BATCH_SIZE = 5000
+BATCH_SIZE = 1000
 
 
 def compare_records(archive: Archive, scope: Scope) -> int:
