@@ -91,3 +91,15 @@ def test_two_ingests_an_edit_and_a_question_at_once(desk, processes):
     assert desk.record("first.txt").amount == amount
     assert len(desk.records()) == 305
     desk.run("verify")
+
+
+def test_a_backup_taken_during_an_ingest_is_whole_and_can_be_finished(desk, other_desk, processes, tmp_path):
+    fill(desk, 300)
+    ingest = processes.docmind(desk, "ingest", desk.folder)
+    processes.wait_until(lambda: any(desk.settings["home"].glob("store/*/*/pages*")))
+    desk.run("backup", tmp_path / "b.zip")
+    processes.finish(ingest)
+    other_desk.run("restore", tmp_path / "b.zip")
+    other_desk.run("verify")
+    other_desk.ingest()
+    assert [record.title for record in other_desk.records()] == [record.title for record in desk.records()]
