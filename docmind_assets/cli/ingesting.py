@@ -18,6 +18,7 @@ from docmind_assets.archive.records import archive_counts, find_document, get_re
 from docmind_assets.archive.snapshots import changed_values, take_snapshot
 from docmind_assets.archive.sources import count_removed_among
 from docmind_assets.assets.ingest import ingest as run_ingest
+from docmind_assets.cli.interrupts import ending_on_interrupt
 from docmind_assets.cli.options import filter_options, open_archive
 from docmind_assets.cli.output import SHORT_ID, count_of, note, print_table, say
 from docmind_assets.cli.progress_bar import progress_bar
@@ -33,7 +34,7 @@ QUARANTINED_LISTED = 10
 def _working(archive: Archive) -> Iterator[Pipeline]:
     """Shows a progress bar, and afterwards the files that were newly quarantined."""
     before = set(list_ids(archive, QUARANTINED))
-    with Pipeline(archive) as pipeline, progress_bar() as pipeline.on_progress:
+    with ending_on_interrupt(), Pipeline(archive) as pipeline, progress_bar() as pipeline.on_progress:
         yield pipeline
     with archive.reading():
         new = [one for one in list_ids(archive, QUARANTINED) if one not in before]
