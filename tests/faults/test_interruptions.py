@@ -2,6 +2,8 @@ import os
 import random
 import shutil
 import signal
+import subprocess
+import sys
 import time
 
 import psutil
@@ -103,3 +105,13 @@ def test_a_backup_taken_during_an_ingest_is_whole_and_can_be_finished(desk, othe
     other_desk.run("verify")
     other_desk.ingest()
     assert [record.title for record in other_desk.records()] == [record.title for record in desk.records()]
+
+
+def test_ctrl_c_ends_the_process_even_if_something_swallows_it():
+    script = """import signal, time
+from docmind_assets.cli.interrupts import ending_on_interrupt
+signal.signal(signal.SIGINT, lambda *_: None)
+with ending_on_interrupt():
+    signal.raise_signal(signal.SIGINT)
+    time.sleep(60)"""
+    assert subprocess.run([sys.executable, "-c", script]).returncode == 1
