@@ -10,7 +10,7 @@ from typing import Literal
 
 Likeness = Literal["same", "close", "different"]
 
-# One letter tells Berger from Burger. It takes a longer word for a typo to be the likelier cause.
+# One letter tells Halder from Holder. It takes a longer word for a typo to be the likelier cause.
 _TYPO_IS_POSSIBLE_FROM = 7
 _TYPO_IS_LIKELY_FROM = 9
 _WORD_END = 3

@@ -14,7 +14,7 @@ def check_is_a_fact(sentence: Sentence) -> None:
         raise NotUnderstood("not_understood", [*sentence.take("modal"), *spending])  # "how much can I spend"
     is_of_another = sentence.said("person:other") or sentence.has_run("earlier:active", "name")
     is_for_the_owner = sentence.said("person:i", "person:me", "verb:earn") or any(" " in term.text for term in spending)
-    if spending and is_of_another and not is_for_the_owner:  # "what did Arvo spend", but not "Arvo set me back"
+    if spending and is_of_another and not is_for_the_owner:  # "what did Orla spend", but not "Orla set me back"
         raise NotUnderstood("not_understood", [term for term in sentence.terms if term.means("name", "verb", "person")])
     is_a_quantity = sentence.has_run("ask:how_much", "subject") and not sentence.said("type", *_PRICED)
     if is_a_quantity or sentence.has_run("measure", "ask:count"):  # "how much gas", "the VAT number of"
@@ -66,7 +66,7 @@ def _is_a_verb(sentence: Sentence) -> bool:
 
 
 def _is_anothers_act(sentence: Sentence) -> bool:
-    """ "Have I paid what Arvo billed?" """
+    """ "Have I paid what Orla billed?" """
     return sentence.said("verb:pay", "verb:paid", "verb:owe", "state", "verb:spend") and sentence.has_run(
         "name", "verb:bill|verb:send|earlier"
     )
@@ -107,7 +107,7 @@ def _is_still_to_pay(sentence: Sentence, field: str | None) -> bool:
         return True
     if sentence.said("earlier"):
         return False
-    if not sentence.said(*PAYING):  # "what is left with Arvo"
+    if not sentence.said(*PAYING):  # "what is left with Orla"
         return field is None and sentence.said("still")
     # "I need to add up my payments" obliges nobody to pay.
     telling = Sentence([term for term in sentence.terms if term.means("modal:must", "ask", "what", *PAYING)])
@@ -117,7 +117,7 @@ def _is_still_to_pay(sentence: Sentence, field: str | None) -> bool:
 
 
 def _negates_paying(sentence: Sentence) -> bool:
-    """In "paid invoices that are not from Arvo", it negates something else."""
+    """In "paid invoices that are not from Orla", it negates something else."""
     [at] = sentence.find("not")
     following = [
         term for term in sentence.terms[at + 1 :] if not term.means("person", "still", "earlier", "verb:receive")

@@ -101,7 +101,7 @@ class Interpreter:
     def _with_names(self, selection: Selection, modifiers: Modifiers) -> Selection:
         positions = self.sentence.find("name")
         terms = self.sentence.use(*positions)
-        # In "Arvo in March and Berger in April", each name has a condition of its own.
+        # In "Orla in March and Halder in April", each name has a condition of its own.
         for (at, one), (following, other) in pairwise(zip(positions, terms, strict=True)):
             between = self.sentence.terms[at + 1 : following]
             is_listed = any(term.means("and", "comma") for term in between)
@@ -225,7 +225,7 @@ class Interpreter:
 
 
 def _check_conditions_combine(sentence: Sentence) -> None:
-    """Conditions narrow one another, but "travel and Arvo" asks for the documents of either."""
+    """Conditions narrow one another, but "travel and Orla" asks for the documents of either."""
     kinds = {at: sentence.terms[at].kind.removeprefix("own_") for at in sentence.find(*_CONDITIONS)}
     for at in sentence.find("and"):
         other = at + 1 + sentence.is_at(at + 1, "from", "to", "towards", "with")

@@ -144,7 +144,7 @@ def _take_objects(sentence: Sentence, operator: int, step: int, names: tuple[str
         elif term.means(*names):
             if (
                 not is_joined and term.kind != "repeat"
-            ):  # "without Arvo's receipts" excludes neither all of Arvo nor all receipts
+            ):  # "without Orla's receipts" excludes neither all of Orla nor all receipts
                 break
             positions.append(at)
             is_joined = False
@@ -159,7 +159,7 @@ def _take_objects(sentence: Sentence, operator: int, step: int, names: tuple[str
 def _is_qualified(sentence: Sentence, last: int) -> bool:
     """ "Without invoices over 100" and "without the refund from May" exclude only some of them."""
     kept = Sentence([term for term in sentence.terms[last:] if not term.means("earlier", "already", "still")])
-    noun = int(kept.is_at(1, "type:bill"))  # "the Arvo invoice"
+    noun = int(kept.is_at(1, "type:bill"))  # "the Orla invoice"
     if not kept.is_at(noun, "type"):
         return kept.is_at(1, "state") and kept.is_at(2, "type")
     if kept.is_at(noun + 1, *_NARROWING) or (kept.is_at(noun + 1, "from") and kept.is_at(noun + 2, "period")):
@@ -178,7 +178,7 @@ def _are_bills_of_a_name(sentence: Sentence, at: int) -> bool:
 
 
 def _continues_a_list(sentence: Sentence, at: int, step: int, positions: list[int]) -> bool:
-    """The comma of "without Arvo, Berger and Carvolt", but not that of "invoices, credit notes excluded"."""
+    """The comma of "without Orla, Halder and Morlat", but not that of "invoices, credit notes excluded"."""
     if not (positions and sentence.is_at(at, "comma")):
         return False
     last = sentence.terms[positions[-1]]
@@ -194,7 +194,7 @@ def _continues_a_list(sentence: Sentence, at: int, step: int, positions: list[in
 
 
 def _is_plain_pair(sentence: Sentence, first: int, second: int) -> bool:
-    """ "Without Arvo's invoices" and "before credit notes from Arvo" are clear."""
+    """ "Without Orla's invoices" and "before credit notes from Orla" are clear."""
     one, other = sentence.terms[first], sentence.terms[second]
     if one.means("name", "subject", "tag", "own_tag") and other.means("type:bill"):
         sentence.use(second)

@@ -113,7 +113,7 @@ class _Reader:
         return (open_range(opener, ranges[0], edge[0].value if edge else None),)
 
     def _runs_on(self, opener: str) -> bool:
-        """As in "from May on", "May until now" and "von Mai an", but not in "von Mai an Arvo"."""
+        """As in "from May on", "May until now" and "von Mai an", but not in "von Mai an Orla"."""
         if opener not in ("", "from", "between", "since"):
             return False
         if self._take("and" if opener == "between" else "dash", "to_now:now"):
