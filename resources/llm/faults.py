@@ -29,6 +29,10 @@ class TransientError(ProviderError):
         self.retry_after = retry_after
 
 
+class RateLimitError(TransientError):
+    """The server is well, and has more calls than it takes."""
+
+
 class UnreachableError(TransientError):
     """No document can be the cause, so one call that fails this way to the end shows that the provider is down."""
 
@@ -51,7 +55,7 @@ def fault_for_status(status: int, headers: Mapping[str, str], body: str) -> Prov
     if 300 <= status < 400:
         return ProviderDownError(f"the address redirects (HTTP {status}): set base_url to the final one")
     if status == 429:
-        return TransientError("too many requests (HTTP 429): lower llm.concurrency", _retry_after(headers, body))
+        return RateLimitError("too many requests (HTTP 429): lower llm.concurrency", _retry_after(headers, body))
     if status == 413 or _TOO_LONG.search(body):
         return TooLongError(f"the request is too long for the model (HTTP {status})")
     if status in (408, 409) or status >= 500:

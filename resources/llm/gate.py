@@ -9,7 +9,14 @@ from concurrent.futures import Future
 from typing import TypeVar
 
 from resources.llm.calls import Endpoint
-from resources.llm.faults import ProviderDownError, ProviderError, TooLongError, TransientError, UnreachableError
+from resources.llm.faults import (
+    ProviderDownError,
+    ProviderError,
+    RateLimitError,
+    TooLongError,
+    TransientError,
+    UnreachableError,
+)
 
 logger = logging.getLogger(__name__)
 
@@ -35,6 +42,7 @@ class Gate:
         self._changed = threading.Condition()
         self._width = 1.0
         self._running = 0
+        self._entries = 0
         self._has_answered = False
         self._failures_in_a_row = 0
         self._paused_until = 0.0
@@ -87,6 +95,7 @@ class Gate:
         with self._changed:
             self._changed.wait_for(lambda: self._running + 1 <= self._width)
             self._running += 1
+            self._entries += 1
 
     def _leave(self) -> None:
         with self._changed:
@@ -104,18 +113,22 @@ class Gate:
         retries_made = 0
         while True:
             self._wait_out_pause()
+            with self._changed:
+                began_alone, entries = self._running == 1, self._entries
             try:
                 return self._detached(attempt)
             except TransientError as fault:
                 if fault.retry_after is not None:
                     self._pause_all_calls(fault, fault.retry_after)
-                if retries_made == self._retries:
+                # Our own other calls may have taken its place. They end, or the gate narrows until it runs alone.
+                was_crowded_out = isinstance(fault, RateLimitError) and not (began_alone and entries == self._entries)
+                if retries_made == self._retries and not was_crowded_out:
                     raise
                 if fault.retry_after is None:
                     backoff = FIRST_BACKOFF_SECONDS * 2**retries_made * random.uniform(0.75, 1.25)
                     self._wait(min(backoff, LONGEST_WAIT_SECONDS))
                 self._narrow()
-                retries_made += 1
+                retries_made += not was_crowded_out
 
     def _pause_all_calls(self, fault: TransientError, seconds: float) -> None:
         if seconds > LONGEST_WAIT_SECONDS:

@@ -205,9 +205,18 @@ def test_a_server_that_takes_one_call_at_a_time_is_not_given_up(server):
 
     server.respond = respond
     endpoint = Endpoint("openai", "test-model", server.url)
-    service = LlmService([endpoint], concurrency=16, retries=5, token_budget=10**6)
+    service = LlmService([endpoint], concurrency=16, retries=0, token_budget=10**6)
     with ThreadPoolExecutor(16) as pool:
         assert {one.value.colour for one in pool.map(lambda _: service.complete(REQUEST), range(24))} == {"blue"}
+
+
+def test_a_rate_limit_that_never_lifts_is_given_up_however_many_calls_wait(server):
+    service = service_of(("openai", server), concurrency=8)
+    service.complete(REQUEST)
+    server.always(Raw(429))
+    with ThreadPoolExecutor(8) as pool:
+        assert all("too many requests" in str(one) for one in pool.map(lambda _: failure_of(service), range(40)))
+    assert service.usage()["llm_calls"] < 40
 
 
 def test_closing_ends_calls_that_hang_and_sends_nothing_more(server, caplog):
