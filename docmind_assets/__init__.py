@@ -5,10 +5,12 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from docmind_assets.answering.graph import DocMindState, build_graph_workflow, run_docmind
-    from docmind_assets.pipeline.graph import HybridMetadataExtractor
+    from docmind_assets.errors import DocMindError
+    from docmind_assets.pipeline.extractor import HybridMetadataExtractor
     from docmind_assets.settings import Settings, load_settings
 
 __all__ = [
+    "DocMindError",
     "DocMindState",
     "HybridMetadataExtractor",
     "Settings",
@@ -19,7 +21,8 @@ __all__ = [
 
 _MODULES = {
     "answering.graph": ("DocMindState", "build_graph_workflow", "run_docmind"),
-    "pipeline.graph": ("HybridMetadataExtractor",),
+    "errors": ("DocMindError",),
+    "pipeline.extractor": ("HybridMetadataExtractor",),
     "settings": ("Settings", "load_settings"),
 }
 

@@ -17,7 +17,8 @@ class Asker:
 
     def __init__(self, archive: Archive, llm: LlmService | None = None) -> None:
         self._archive = archive
-        self._workflow = build_workflow(archive, llm or build_llm_service(archive.settings))
+        shared = llm or build_llm_service(archive.settings)
+        self._workflow = build_workflow(archive, lambda: shared)
 
     def ask(self, question: str, document_id: str | None = None) -> Answer:
         """An empty question or archive gives an abstention that says so."""

@@ -1,5 +1,6 @@
 """The question workflow: decompose > retrieve > generate > judge > output, and back to retrieve for a retry."""
 
+import logging
 from collections.abc import Callable
 from typing import Any, Literal, NotRequired, TypedDict
 
@@ -8,10 +9,12 @@ from langgraph.graph.state import CompiledStateGraph
 
 from docmind_assets.answering.inquiry import Inquiry
 from docmind_assets.archive.archive import Archive
-from docmind_assets.privacy import untraced
 from docmind_assets.providers import build_llm_service
 from docmind_assets.settings import Settings, load_settings
 from resources.llm.service import LlmService
+from resources.untraced import untraced
+
+logger = logging.getLogger(__name__)
 
 MAX_RETRIES = 2
 
@@ -55,8 +58,9 @@ def initial_state(query: str, document_id: str | None = None) -> DocMindState:
 
 
 def build_graph_workflow(settings: Settings | None = None) -> Workflow:
-    settings = settings or load_settings()
-    return build_workflow(Archive(settings), build_llm_service(settings))
+    """Each question is a run of its own, with a full token budget and a new chance for a provider that was down."""
+    archive = Archive(settings or load_settings())
+    return build_workflow(archive, lambda: build_llm_service(archive.settings))
 
 
 async def run_docmind(query: str, settings: Settings | None = None) -> str:
@@ -65,9 +69,9 @@ async def run_docmind(query: str, settings: Settings | None = None) -> str:
     return str(state["final_output"])
 
 
-def build_workflow(archive: Archive, llm: LlmService | None) -> Workflow:
+def build_workflow(archive: Archive, llm_for_question: Callable[[], LlmService | None]) -> Workflow:
     def decompose(state: _WorkingState) -> Update:
-        inquiry = Inquiry(archive, llm, state["query"], state.get("document_id"))
+        inquiry = Inquiry(archive, llm_for_question(), state["query"], state.get("document_id"))
         return {"inquiry": inquiry, "decomposition": inquiry.decompose().model_dump(mode="json")}
 
     steps = {"decompose": decompose, "retrieve": _retrieve, "generate": _generate, "judge": _judge, "output": _output}
@@ -93,6 +97,8 @@ def _recorded(name: str, step: Callable[[_WorkingState], Update]) -> Callable[..
 def _retrieve(state: _WorkingState) -> Update:
     inquiry = state["inquiry"]
     retry_count = state.get("retry_count", 0) + (inquiry.verdict is not None)
+    if inquiry.verdict:
+        logger.info("The judge did not pass the response: retry %d of %d", retry_count, MAX_RETRIES)
     sections = inquiry.retrieve(attempt=retry_count)
     return {"retrieved_sections": [section.model_dump(mode="json") for section in sections], "retry_count": retry_count}
 

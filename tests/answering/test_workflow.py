@@ -79,11 +79,13 @@ def test_a_contradicted_response_is_retried_without_what_was_rejected(filled, mo
     assert answer.citations[0].quote == LATE_FEE
 
 
-def test_after_two_retries_the_answer_is_refused(filled, monkeypatch):
+def test_after_two_retries_the_answer_is_refused(filled, monkeypatch, caplog):
+    caplog.set_level("INFO", "docmind_assets")
     invent_with(monkeypatch, lambda statements, _: [reworded(statements[0], LATE_FEE.replace("month", "week"))])
     answer = Asker(filled.archive).ask(QUESTION)
     assert (answer.final_output, answer.abstained, answer.citations, answer.retry_count) == (REFUSAL, True, [], 2)
     assert answer.node_history == ["decompose", *ONE_PASS * 3, "output"]
+    assert "retry 2 of 2" in caplog.text
 
 
 def test_an_unsupported_claim_is_dropped_from_the_output(filled, monkeypatch):

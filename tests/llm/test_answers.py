@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from docmind_assets import build_graph_workflow
 from docmind_assets.model.answers import REFUSAL
 from tests.llm.loopback import Raw
 
@@ -74,3 +75,12 @@ def test_the_model_cannot_pass_what_the_rules_fail(ask):
 @pytest.mark.parametrize("reply", [Raw(401), claims()])
 def test_without_an_answer_from_a_model_the_source_is_quoted(ask, reply):
     assert FEE in ask(reply)["final_output"]
+
+
+def test_a_graph_asks_a_provider_again_that_was_down_for_an_earlier_question(ask, server):
+    ask(Raw(401))
+    graph = build_graph_workflow()
+    graph.invoke({"query": QUESTION})
+    server.always(claims((FEE, FEE)))
+    graph.invoke({"query": QUESTION})
+    assert server.steps[-2:] == ["answer", "judge"]

@@ -1,6 +1,9 @@
 from dataclasses import replace
 
-from docmind_assets import HybridMetadataExtractor, load_settings
+import pytest
+
+from docmind_assets import DocMindError, HybridMetadataExtractor, load_settings
+from docmind_assets.parsing import limits
 from docmind_assets.pipeline import stages
 from tests.paperwork import invoice
 
@@ -33,7 +36,7 @@ def test_a_fault_in_a_stage_costs_that_document_until_the_stage_is_mended(desk, 
     assert desk.record("b.txt").status == "archived"
 
 
-def test_the_graph_gives_the_same_record_as_the_assets_and_stores_nothing(desk, tmp_path):
+def test_the_extractor_gives_the_same_record_as_the_assets_and_stores_nothing(desk, tmp_path):
     desk.ingest({"a.txt": invoice()})
     extracted = HybridMetadataExtractor(load_settings(home=tmp_path / "unused")).extract(desk.folder / "a.txt")
     timeless = {"metadata": {"intelligence": {"pipeline": {"durations_ms"}}}}
@@ -43,5 +46,17 @@ def test_the_graph_gives_the_same_record_as_the_assets_and_stores_nothing(desk, 
     assert not (tmp_path / "unused").exists()
 
 
-def test_the_graph_quarantines_an_unreadable_file(desk):
+def test_the_extractor_quarantines_an_unreadable_file(desk):
     assert HybridMetadataExtractor().extract(desk.put("empty.pdf", b"")).status == "quarantined"
+
+
+def test_the_extractor_quarantines_a_file_over_the_limit(desk, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_FILE_BYTES", 10)
+    record = HybridMetadataExtractor().extract(desk.put("a.txt", invoice()))
+    assert (record.status, "over the limit" in record.error) == ("quarantined", True)
+
+
+@pytest.mark.parametrize("name", ["missing.pdf", "."])
+def test_the_extractor_names_a_path_that_is_no_file(tmp_path, name):
+    with pytest.raises(DocMindError, match=f"no file at .*{tmp_path.name}"):
+        HybridMetadataExtractor().extract(tmp_path / name)
