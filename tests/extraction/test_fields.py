@@ -60,6 +60,32 @@ def test_the_documents_own_clues_settle_the_day_order(clue, issue_date):
     assert (found.value, found.by_day_order) == (issue_date, None)
 
 
+@pytest.mark.parametrize(
+    ("terms", "due_date"),
+    [
+        ("Zahlbar sofort ohne Abzug.", "2025-03-14"),
+        ("Der Rechnungsbetrag ist sofort fällig. Bei Verzug fallen Zinsen an.", "2025-03-14"),
+        ("Zahlungsziel: sofort", "2025-03-14"),
+        ("DUE UPON RECEIPT, late payments bear interest", "2025-03-14"),
+        ("Terms            Ship via\nOn receipt       Courier", "2025-03-14"),
+        ("Due date        Immediately", "2025-03-14"),
+        ("Facture payable à réception", "2025-03-14"),
+        ("Due on receipt\nDue date: 21 March 2025", "2025-03-21"),
+        ("Zahlbar nach Erhalt innerhalb von 14 Tagen", "2025-03-28"),
+        ("Zahlbar sofort mit 2% Skonto, 30 Tage netto", "2025-04-13"),
+        ("Any past due balance is due immediately.", None),
+        ("If a cheque bounces, the whole sum is due immediately.", None),
+        ("Bei Zahlungsverzug wird der gesamte Betrag\nsofort fällig.", None),
+        ("Payable on receipt of the goods", None),
+        ("Lieferung: sofort", None),
+        ("Please check the parcel on receipt.", None),
+    ],
+)
+def test_immediate_terms_make_a_bill_due_on_its_own_date(terms, due_date):
+    found = read(f"Invoice date: 14 March 2025\nTotal   EUR 10.00\n\n{terms}")[2].fields.get("due_date")
+    assert (found and found.value) == due_date
+
+
 @pytest.mark.parametrize("clue", ["", "Toronto, Ontario", "Columbus, OH 43215\nLeeds LS1 9YX"])
 def test_without_a_clue_both_readings_are_kept(clue):
     fields = read(f"Invoice date: 4/9/2025\nTerms: net 30\nTotal  10.00\n{clue}")[2].fields

@@ -18,7 +18,7 @@ def refine(reading: Reading, extraction: Extraction) -> None:
     is_negative = "amount" in fields and fields["amount"].value.startswith("-")
     if subtype == "credit_note" or is_negative or (printed and is_printed_as_credit(printed)):
         make_negative(extraction, "amount", "net_amount", "tax_amount")
-    elif "due_date" not in fields and (due := implied_due_date(reading, fields.get("issue_date"))):
+    elif "due_date" not in fields and (due := implied_due_date(reading, extraction)):
         fields["due_date"] = due
     if printed and not fields["amount"].value.startswith("-") and _is_said_to_be_credited(reading, printed):
         fields["amount"].confidence = min(fields["amount"].confidence, _EITHER_SIGN)

@@ -10,6 +10,7 @@ from docmind_assets.extraction.candidates.labels import Concepts
 from docmind_assets.extraction.candidates.reading import Reading
 from docmind_assets.extraction.candidates.sheets import Cell, Sheet
 from docmind_assets.extraction.candidates.surroundings import find_labels
+from docmind_assets.extraction.families.immediate_terms import find_immediate_terms
 from docmind_assets.model.results import Extraction
 from docmind_assets.model.terms import Period
 from docmind_assets.model.values import Evidence, FieldValue
@@ -36,8 +37,9 @@ class _Term(NamedTuple):
     evidence: Evidence
 
 
-def implied_due_date(reading: Reading, issued: FieldValue | None) -> FieldValue | None:
-    return issued and (_without_year(reading, issued) or _from_terms(reading, issued))
+def implied_due_date(reading: Reading, extraction: Extraction) -> FieldValue | None:
+    issued = extraction.fields.get("issue_date")
+    return issued and (_without_year(reading, issued) or _from_terms(reading, issued) or _at_once(reading, extraction))
 
 
 def unexplained_deadline(reading: Reading, extraction: Extraction) -> DateMention | None:
@@ -86,6 +88,16 @@ def _from_terms(reading: Reading, issued: FieldValue) -> FieldValue | None:
         evidence=term.evidence,
         by_day_order={order: due(day) for order, day in issued.by_day_order.items()} if issued.by_day_order else None,
     )
+
+
+def _at_once(reading: Reading, extraction: Extraction) -> FieldValue | None:
+    """From "due on receipt", unless the bill names a later day too. What a reminder demands fell due before it."""
+    evidence = next(filter(None, map(find_immediate_terms, reading.sheets[:_PAGES_WITH_TERMS])), None)
+    if not evidence or reading.routing.subtype == "reminder" or unexplained_deadline(reading, extraction):
+        return None
+    issued = extraction.fields["issue_date"]
+    confidence = round(issued.confidence * _PLAIN_TERMS, 3)
+    return FieldValue(value=issued.value, confidence=confidence, evidence=evidence, by_day_order=issued.by_day_order)
 
 
 def _terms(sheet: Sheet) -> Iterator[_Term]:
