@@ -1,9 +1,9 @@
-import json
 import signal
-import urllib.request
+from contextlib import suppress
+from datetime import date
 
-from docmind_assets.archive.sources import now
-from docmind_assets.assets.runs import month_key
+import httpx2
+
 from docmind_assets.pipeline.stages import STAGES
 from tests.paperwork import invoice
 
@@ -13,38 +13,41 @@ BACKFILL = """mutation($parameters: LaunchBackfillParams!) {
 
 
 def graphql(port, query, **variables):
-    body = json.dumps({"query": query, "variables": variables}).encode()
-    request = urllib.request.Request(f"http://127.0.0.1:{port}/graphql", body, {"Content-Type": "application/json"})
-    try:
-        with urllib.request.urlopen(request, timeout=60) as response:
-            return json.load(response)["data"]
-    except OSError:
-        return None
+    body = {"query": query, "variables": variables}
+    return httpx2.post(f"http://127.0.0.1:{port}/graphql", json=body, timeout=600, trust_env=False).json()["data"]
+
+
+def has_succeeded(port, run_count):
+    with suppress(httpx2.ConnectError):
+        runs = graphql(port, "{ runsOrError { ... on Runs { results { status } } } }")["runsOrError"]["results"]
+        statuses = [run["status"] for run in runs]
+        assert "FAILURE" not in statuses
+        return statuses == ["SUCCESS"] * run_count
+    return False
 
 
 def test_the_sensor_ingests_new_files_and_a_backfill_keeps_overrides(desk, processes):
     desk.ingest({"old.txt": invoice()})
     desk.run("set old.txt amount 99")
+    with desk.archive.writing() as connection:
+        connection.execute("UPDATE progress SET ingested_at = '2026-02-27'")
     desk.put("new.txt", invoice("77", "Ostler Freight GmbH"))
     port = processes.free_port()
     settings = {"DOCMIND_FOLDERS": desk.folder, "DOCMIND_SETTLE_SECONDS": 1, "DOCMIND_LANGUAGE": "de"}
+    # At the hour of the nightly schedule, that could start the run instead of the sensor.
+    settings["DOCMIND_SCHEDULE"] = f"0 0 1 {(date.today().month + 5) % 12 + 1} *"
     daemon = processes.docmind(desk, "dagster", "--port", port, **settings)
 
-    def statuses():
-        answer = graphql(port, "{ runsOrError { ... on Runs { results { status } } } }")
-        return [run["status"] for run in answer["runsOrError"]["results"]] if answer else []
-
-    processes.wait_until(lambda: statuses() == ["SUCCESS"])
+    processes.wait_until(lambda: has_succeeded(port, 1))
     assert desk.record("new.txt").title.startswith("Rechnung")
     assert desk.record("old.txt").title.startswith("Invoice")
 
-    parameters = {"assetSelection": [{"path": [name]} for name in STAGES], "partitionNames": [month_key(now())]}
+    parameters = {"assetSelection": [{"path": [name]} for name in STAGES], "partitionNames": ["2026-02"]}
     assert graphql(port, BACKFILL, parameters=parameters)["launchPartitionBackfill"] == {
         "__typename": "LaunchBackfillSuccess"
     }
-    processes.wait_until(lambda: len(seen := statuses()) > 1 and set(seen) == {"SUCCESS"})
+    processes.wait_until(lambda: has_succeeded(port, 2))
     assert (desk.record("old.txt").title[:8], desk.record("old.txt").amount) == ("Rechnung", 99)
 
     daemon.send_signal(signal.SIGTERM)
-    daemon.communicate(timeout=120)
-    processes.wait_until(lambda: not processes.left_by(daemon))
+    processes.wait_for_end(daemon)

@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import suppress
 
 import psutil
 
@@ -23,6 +24,15 @@ def fill(desk, count):
     desk.put("empty.pdf", b"")
 
 
+def start_held_ingest(desk, processes, faulty_parser):
+    """It is midway, and cannot end before the parser is released."""
+    fill(desk, 300)
+    desk.put("99-held.txt", invoice(footer="HOLD"))
+    ingest = processes.docmind(desk, "ingest", desk.folder, **faulty_parser.environment)
+    faulty_parser.wait_until_held(ingest)
+    return ingest
+
+
 def test_after_kills_at_random_moments_a_rerun_gives_the_same_export(desk, processes, timeless_export, pytestconfig):
     fill(desk, 300)
     started = time.monotonic()
@@ -33,48 +43,34 @@ def test_after_kills_at_random_moments_a_rerun_gives_the_same_export(desk, proce
         shutil.rmtree(desk.settings["home"])
         for _ in range(KILLS_FOR_EACH_ARCHIVE):
             ingest = processes.docmind(desk, "ingest", desk.folder)
-            time.sleep(moments.uniform(0.05, 1) * duration)
+            with suppress(subprocess.TimeoutExpired):
+                ingest.wait(moments.uniform(0.05, 1) * duration)
             kills_left -= ingest.poll() is None
             ingest.kill()
-            processes.wait_until(lambda killed=ingest: not processes.left_by(killed))
+            processes.wait_for_end(ingest)
         processes.finish(processes.docmind(desk, "ingest", desk.folder))
         assert timeless_export(desk) == undisturbed
         desk.run("verify")
 
 
-def test_ctrl_c_stops_an_ingest_whose_workers_are_busy(desk, processes):
-    fill(desk, 300)
-    ingest = processes.docmind(desk, "ingest", desk.folder)
-    processes.wait_until(lambda: any(desk.settings["home"].glob("store/*/*/pages*")))
+def test_ctrl_c_stops_an_ingest_whose_workers_are_busy(desk, processes, faulty_parser):
+    ingest = start_held_ingest(desk, processes, faulty_parser)
     for worker in psutil.Process(ingest.pid).children():
         if "spawn_main" in " ".join(worker.cmdline()):
             worker.suspend()
     os.killpg(ingest.pid, signal.SIGINT)
     assert "Traceback" not in processes.finish(ingest, status=1)
-    processes.wait_until(lambda: not processes.left_by(ingest))
     assert "1 file in quarantine" in processes.finish(processes.docmind(desk, "ingest", desk.folder))
 
 
-def test_a_crash_or_hang_in_a_worker_costs_that_one_document(desk, processes, tmp_path):
-    (tmp_path / "sitecustomize.py").write_text(
-        """import ctypes, time
-from docmind_assets.parsing import sniff
-real = sniff.media_type_of
-def faulty(data):
-    if b"CRASH" in data:
-        ctypes.string_at(0)
-    if b"HANG" in data:
-        time.sleep(600)
-    return real(data)
-sniff.media_type_of = faulty
-"""
-    )
-    for name in ("a", "CRASH", "b", "HANG", "c"):
+def test_a_crash_or_hang_in_a_worker_costs_that_one_document(desk, processes, faulty_parser):
+    for name in ("a", "CRASH", "b", "HOLD", "c"):
         desk.put(f"{name}.txt", invoice(footer=name))
-    processes.finish(processes.docmind(desk, "ingest", desk.folder, PYTHONPATH=tmp_path, DOCMIND_WORKER_TIMEOUT=4))
+    environment = faulty_parser.environment | {"DOCMIND_WORKER_TIMEOUT": 0.5}
+    processes.finish(processes.docmind(desk, "ingest", desk.folder, **environment))
     errors = {record.file_name: record.error for record in desk.records() if record.error}
-    assert errors.keys() == {"CRASH.txt", "HANG.txt"}
-    assert "crashed" in errors["CRASH.txt"] and "longer than 4 seconds" in errors["HANG.txt"]
+    assert errors.keys() == {"CRASH.txt", "HOLD.txt"}
+    assert "crashed" in errors["CRASH.txt"] and "longer than 0.5 seconds" in errors["HOLD.txt"]
     assert "2 of 2" in desk.run("retry").stdout
 
 
@@ -95,13 +91,12 @@ def test_two_ingests_an_edit_and_a_question_at_once(desk, processes):
     desk.run("verify")
 
 
-def test_a_backup_taken_during_an_ingest_is_whole_and_can_be_finished(desk, other_desk, processes, tmp_path):
-    fill(desk, 300)
-    ingest = processes.docmind(desk, "ingest", desk.folder)
-    processes.wait_until(lambda: any(desk.settings["home"].glob("store/*/*/pages*")))
-    desk.run("backup", tmp_path / "b.zip")
+def test_a_backup_taken_during_an_ingest_is_whole_and_can_be_finished(desk, other_desk, processes, faulty_parser):
+    ingest, backup = start_held_ingest(desk, processes, faulty_parser), desk.folder.with_name("b.zip")
+    desk.run("backup", backup)
+    faulty_parser.release()
     processes.finish(ingest)
-    other_desk.run("restore", tmp_path / "b.zip")
+    other_desk.run("restore", backup)
     other_desk.run("verify")
     other_desk.ingest()
     assert [record.title for record in other_desk.records()] == [record.title for record in desk.records()]
@@ -114,4 +109,5 @@ signal.signal(signal.SIGINT, lambda *_: None)
 with ending_on_interrupt():
     signal.raise_signal(signal.SIGINT)
     time.sleep(60)"""
-    assert subprocess.run([sys.executable, "-c", script]).returncode == 1
+    ended = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert (ended.returncode, ended.stderr) == (1, "")
