@@ -3,6 +3,7 @@ import os
 import shlex
 from concurrent.futures import ThreadPoolExecutor
 
+import hypothesis
 import pytest
 from click.testing import CliRunner
 
@@ -12,6 +13,9 @@ from docmind_assets.archive.progress import Scope, unfinished_ids
 from docmind_assets.archive.records import find_document, get_record, get_records, list_ids
 from docmind_assets.cli import main
 from docmind_assets.settings import load_settings
+
+# The same examples in every run, and no limit on the time that one may take.
+hypothesis.settings.load_profile("ci")
 
 
 def pytest_addoption(parser):

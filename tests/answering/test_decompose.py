@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from docmind_assets.answering.decompose import decompose
@@ -65,7 +65,6 @@ def test_a_question_that_names_no_document_is_left_whole(question):
     assert {name: value for name, value in vars(find_mention(question)).items() if value} == {"subject": question}
 
 
-@settings(derandomize=True, deadline=None)
 @given(st.lists(st.sampled_from(["the", "my", "Norvik", "'s", "lease", "deal", "with", "2025", "(", "?", ",", "mit"])))
 def test_no_order_of_words_loses_the_whole_question(words):
     assert bool(find_mention(" ".join(words)).subject) == bool(words)

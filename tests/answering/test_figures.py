@@ -58,7 +58,7 @@ def test_another_value_or_unit_is_another_figure(claimed, source):
 PIECES = ["one", "hundred", "and", "a half", "million", "(", ")", "3", "1,5", "4.2.1", "%", "$", "days", "May", "İ"]
 
 
-@settings(derandomize=True, max_examples=150)
+@settings(max_examples=150)
 @given(st.lists(st.sampled_from(PIECES) | st.text(max_size=3)).map(" ".join))
 def test_any_text_states_its_own_figures(text):
     figures = find_figures(text)

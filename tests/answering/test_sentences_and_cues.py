@@ -1,4 +1,4 @@
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from docmind_assets.answering.ranking.sentences import LONGEST_SENTENCE, split_sentences
@@ -30,7 +30,6 @@ def test_a_sentence_cut_by_a_page_break_is_marked():
     assert [one.is_continued for one in sentences_of("The Client may cancel", "only in writing.")] == [True, False]
 
 
-@settings(derandomize=True, deadline=None)
 @given(st.lists(st.sampled_from(["pay", "Fee.", "a;", "(a)", "1.2", "\n", "so on " * 40]), max_size=30))
 def test_sentences_are_verbatim_and_fit_into_an_answer(words):
     text = " ".join(words)

@@ -165,7 +165,7 @@ PIECES = [
 ]
 
 
-@settings(derandomize=True, max_examples=150, deadline=None)
+@settings(max_examples=150)
 @given(st.lists(st.sampled_from([*PIECES, "  ", "\n", "\n"]), min_size=1, max_size=30), st.sampled_from(list(REGISTRY)))
 def test_any_jumble_gives_canonical_values_with_quotes_from_the_page(pieces, document_type):
     parsed, routing, extraction = read("Start " + " ".join(pieces), document_type)

@@ -264,7 +264,7 @@ PIECES = (
 )
 
 
-@settings(derandomize=True, deadline=None, max_examples=150)
+@settings(max_examples=150)
 @given(
     st.lists(st.sampled_from([*PIECES.split(), "\n", "   ", "payable to", "This Agreement"]), max_size=30),
     st.sampled_from(["invoice", "contract", "tax_document"]),

@@ -52,7 +52,7 @@ def test_a_refusal_names_its_cause(field, text, cause):
         normalize_value(field, text)
 
 
-@settings(derandomize=True, max_examples=400, deadline=None)
+@settings(max_examples=400)
 @given(st.sampled_from(["amount", "issue_date"]), st.text("0123456789.,-/ €", max_size=12))
 def test_canonical_text_stays_as_it_is(field, text):
     try:

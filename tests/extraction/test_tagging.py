@@ -55,7 +55,7 @@ def test_normalising(text, tag):
     assert normalize_tag(text) == tag
 
 
-@settings(derandomize=True, max_examples=200)
+@settings(max_examples=200)
 @given(st.text())
 def test_normalising_twice_changes_nothing(text):
     assert normalize_tag(normalize_tag(text)) == normalize_tag(text)

@@ -336,7 +336,7 @@ WORDS = sorted(" ".join(words) for code in LANGUAGES for words in language(code)
 PIECES = st.sampled_from(WORDS) | st.sampled_from(["2026", "3", "0", "May", "Q4", "Kumo", "NV-1001", ",", "€", "'; --"])
 
 
-@settings(derandomize=True, max_examples=150, deadline=None)
+@settings(max_examples=150)
 @given(st.lists(PIECES, max_size=5), st.integers(0, 5))
 def test_no_question_crashes_and_an_unknown_word_stops_every_total(archive, pieces, place):
     ask(archive, " ".join(["How much", *pieces]))

@@ -130,7 +130,7 @@ CELLS = st.sampled_from(
 )
 
 
-@settings(derandomize=True, max_examples=150, deadline=None)
+@settings(max_examples=150)
 @given(st.lists(st.lists(CELLS, min_size=1, max_size=5), min_size=1, max_size=7))
 def test_whatever_is_kept_adds_up(grid):
     text = "Paperwork\n" + "\n".join("   ".join(row) for row in grid)

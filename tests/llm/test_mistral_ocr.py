@@ -4,7 +4,7 @@ from base64 import b64encode
 from io import BytesIO
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from reportlab.pdfgen.canvas import Canvas
 
@@ -146,7 +146,6 @@ def test_the_seed_is_filtered_to_the_routed_type(assistant_for):
     assert set(result.fields) == {"issue_date", "correspondent_name"}
 
 
-@settings(derandomize=True, max_examples=100, deadline=None)
 @given(st.text("|#*-\\![]() \n\tab1<r>&;"))
 def test_any_markdown_gives_well_formed_lines(markdown):
     for line in place_markdown(markdown, (10, 10, 110, 60)):

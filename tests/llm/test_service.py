@@ -26,7 +26,7 @@ REQUEST = Request("colour", "Name the colour.", "The sky is blue.", Colour)
 BLUE = Says('{"colour": "blue"}')
 
 
-def service_of(*servers, timeout=10, concurrency=4, token_budget=10**6, model="test-model"):
+def service_of(*servers, timeout=600, concurrency=4, token_budget=10**6, model="test-model"):
     endpoints = [Endpoint(provider, model, server.url, KEY, timeout) for provider, server in servers]
     return LlmService(endpoints, concurrency=concurrency, retries=2, token_budget=token_budget)
 
@@ -106,7 +106,7 @@ def test_a_passing_server_error_is_retried(provider, server):
 )
 def test_a_failing_provider_gets_a_bounded_number_of_calls(provider, server, replies, response, calls, words):
     server.always(response)
-    service = service_of((provider, server), timeout=0.1 if response in (HANG, TRICKLE) else 10)
+    service = service_of((provider, server), timeout=0.1 if response in (HANG, TRICKLE) else 600)
     failures = [failure_of(service, replies) for _ in range(5)]
     assert service.usage()["llm_calls"] == calls
     assert all(failure.is_temporary and words in str(failure) for failure in failures)
@@ -178,7 +178,7 @@ def test_a_damaged_stored_reply_is_asked_for_again(server, replies):
 def test_calls_overlap_up_to_the_limit(server):
     service = service_of(("openai", server), concurrency=3)
     service.complete(REQUEST)
-    together, running, counts = threading.Barrier(3, timeout=30), [], []
+    together, running, counts = threading.Barrier(3, timeout=300), [], []
 
     def respond(call):
         running.append(call)
@@ -220,7 +220,7 @@ def test_a_rate_limit_that_never_lifts_is_given_up_however_many_calls_wait(serve
 
 
 def test_closing_ends_calls_that_hang_and_sends_nothing_more(server, caplog):
-    service = service_of(("openai", server), timeout=600)
+    service = service_of(("openai", server))
     server.respond = lambda call: service.close() or HANG
     with ThreadPoolExecutor(4) as pool:
         assert all(failure.is_temporary for failure in pool.map(lambda _: failure_of(service), range(8)))

@@ -76,7 +76,7 @@ def test_running_headers_page_numbers_and_contents_are_left_out():
 ROWS = ["", "8. Fees", "8.1 Interest. It is due on demand.", "ARTICLE 9", "TERM", "(a) an item;", f"1. {BODY}", BODY]
 
 
-@settings(derandomize=True, max_examples=200, deadline=None)
+@settings(max_examples=200)
 @given(st.lists(st.sampled_from(ROWS), min_size=1, max_size=12))
 def test_every_word_lands_in_a_section(rows):
     text = "\n".join(["Preface", *rows])

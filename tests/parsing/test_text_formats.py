@@ -2,7 +2,7 @@ from datetime import date
 from email.message import EmailMessage
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from docmind_assets.parsing.parse import parse
@@ -18,7 +18,6 @@ def test_text_reads_the_same_however_it_was_saved(encoding, newline):
     assert cells(document) == [["Müller & Söhne"], ["Gebühr", "12,50 €"], ["Total", "12,50 €"]]
 
 
-@settings(derandomize=True, max_examples=100, deadline=None)
 @given(st.text("abc019.,€£äßé–łж", min_size=1, max_size=20), st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]))
 def test_unicode_is_never_taken_for_a_code_page(word, encoding):
     assert parsed(f"Total {word}".encode(encoding)).text == f"Total {word}"

@@ -10,7 +10,7 @@ from docmind_assets.text.currencies import currencies_of
 
 LOCALES = ["en_US", "en_GB", "en_IN", "de_DE", "de_AT", "de_CH", "fr_FR", "nl_NL", "es_ES", "it_IT"]
 MONEY = st.decimals(-999_999, 999_999, places=2)
-quick = settings(derandomize=True, max_examples=300, deadline=None)
+quick = settings(max_examples=300)
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from docmind_assets.text.dates import find_dates, find_days_ahead
 
 LOCALES = ["en_US", "en_GB", "de_DE", "de_AT", "fr_FR", "nl_NL", "es_ES", "it_IT"]
 DAYS = st.dates(date(1960, 1, 1), date(2059, 12, 31))
-quick = settings(derandomize=True, max_examples=200, deadline=None)
+quick = settings(max_examples=200)
 
 
 def values(text):

@@ -62,7 +62,7 @@ def test_likeness(a, b, likeness):
 WORDS = st.sampled_from(["kornfeld", "brightwater", "online", "ing", "stadtwerke", "bau", "ii", "wilms", "12", "r"])
 
 
-@settings(derandomize=True, max_examples=600, deadline=None)
+@settings(max_examples=600)
 @given(st.lists(WORDS, min_size=1, max_size=4), st.integers(0, 40), st.integers(0, 2), st.text("rnm0o1l v", max_size=2))
 def test_names_that_match_share_a_block(words, at, cut, inserted):
     name = " ".join(words)

@@ -1,7 +1,7 @@
 from datetime import date, timedelta
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from docmind_assets.model.terms import ContractTerms, Period
@@ -96,7 +96,6 @@ PERIODS = st.builds(Period, count=st.integers(1, 24), unit=st.sampled_from(["wee
 DAYS = st.dates(date(2015, 1, 1), date(2035, 1, 1))
 
 
-@settings(derandomize=True, deadline=None)
 @given(PERIODS, PERIODS, DAYS, DAYS)
 def test_a_deadline_stays_until_it_has_passed(renewal, notice, expiry, as_of):
     terms = ContractTerms(renewal=renewal, notice=notice)

@@ -24,7 +24,7 @@ def test_phrases_are_found_as_whole_words(text, phrases):
     assert {hit.phrase for hit in INDEX.find(fold_words(text))} == phrases
 
 
-@settings(derandomize=True, max_examples=200)
+@settings(max_examples=200)
 @given(st.text())
 def test_folding_twice_changes_nothing(text):
     words = fold_words(text)

@@ -20,7 +20,7 @@ def test_sentences_end_where_a_reader_would_end_them(sentences):
     assert [text[start:end] for start, end in sentence_spans(text)] == sentences
 
 
-@settings(derandomize=True, max_examples=150)
+@settings(max_examples=150)
 @given(st.text(alphabet='aB1 .?\n"()'))
 def test_nothing_but_space_is_lost(text):
     sentences = [text[start:end] for start, end in sentence_spans(text)]
