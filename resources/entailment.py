@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from safetensors.numpy import load_file
 from tokenizers import Tokenizer, Truncation
 
-from resources.hub_models import ModelUnavailableError, model_files
+from resources.hub_models import explaining_damage, model_files
 
 Floats = NDArray[np.float32]
 
@@ -106,9 +106,5 @@ class EntailmentModel:
 
 def load_entailment_model(folder: Path | None) -> EntailmentModel:
     config, tokenizer, weights = model_files(ENTAILMENT_MODEL, ENTAILMENT_FILES, folder)
-    try:
+    with explaining_damage(config.parent):
         return EntailmentModel(config, tokenizer, weights)
-    except Exception as error:  # tokenizers and safetensors raise plain exceptions
-        raise ModelUnavailableError(
-            f"The model in {config.parent} cannot be loaded. Delete that folder and fetch it again."
-        ) from error

@@ -1,7 +1,8 @@
 """Pretrained models, read from a folder or fetched once from the Hugging Face hub."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
@@ -45,6 +46,16 @@ def _hub_file(repository: str, file_name: str) -> Path:
     return Path(cached if isinstance(cached, str) else hf_hub_download(repository, file_name, token=False))
 
 
+@contextmanager
+def explaining_damage(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:  # tokenizers, safetensors and onnxruntime raise plain exceptions
+        raise ModelUnavailableError(
+            f"The model in {folder} cannot be loaded. Delete that folder and fetch it again."
+        ) from error
+
+
 class SentenceEmbedder:
     """Turns texts into unit vectors whose dot product is their likeness in meaning."""
 
@@ -56,13 +67,9 @@ class SentenceEmbedder:
 
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # one sentence is too little work to share
-        try:
+        with explaining_damage(tokenizer_path.parent):
             tokenizer = Tokenizer.from_file(tokenizer_path)
             self._session = onnxruntime.InferenceSession(model_path, options, providers=["CPUExecutionProvider"])
-        except Exception as error:  # both libraries raise plain exceptions
-            raise ModelUnavailableError(
-                f"The model in {tokenizer_path.parent} cannot be loaded. Delete that folder and fetch it again."
-            ) from error
         tokenizer.padding = tokenizer.truncation = None
         self._tokenizer = tokenizer.compile()
 
