@@ -96,6 +96,16 @@ def test_dropped_files_are_added_and_tagged_in_bulk_on_a_phone(desk, page):
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
 
 
+def test_uploads_go_on_after_the_connection_was_lost(desk, page):
+    page.goto("/")
+    page.route("**/*", lambda route: route.abort())
+    page.set_input_files("#files", desk.put("a.txt", invoice()))
+    expect(page.get_by_text("DocMind does not answer")).to_be_visible()
+    page.unroute("**/*")
+    page.set_input_files("#files", desk.folder / "a.txt")
+    expect(page.locator("[data-row]")).to_have_count(1)
+
+
 def test_a_doubtful_duplicate_stands_beside_its_original(desk, page):
     desk.ingest({"a.txt": invoice(), "b.txt": invoice(net="700.00"), "broken.pdf": b""})
     page.goto("/review")

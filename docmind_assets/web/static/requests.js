@@ -1,5 +1,7 @@
 // Calls to the JSON API, and the messages that they leave.
 
+const NO_ANSWER = "DocMind does not answer. Is it still running?";
+
 export function showMessage(text, kind = "") {
   const message = Object.assign(document.createElement("div"), { className: `message ${kind}`, textContent: text });
   message.addEventListener("click", () => message.remove());
@@ -18,7 +20,7 @@ export async function call(method, address, body) {
     if (response.ok) return answer;
     showMessage(answer.detail ?? response.statusText, "bad");
   } catch {
-    showMessage("DocMind does not answer. Is it still running?", "bad");
+    showMessage(NO_ANSWER, "bad");
   } finally {
     document.body.classList.remove("busy");
   }
@@ -26,7 +28,9 @@ export async function call(method, address, body) {
 
 // Draws the page anew but for the page images, so that scrolling, focus and half-typed values stay.
 export async function refresh() {
-  const fresh = new DOMParser().parseFromString(await (await fetch(location.href)).text(), "text/html");
+  const html = await fetch(location.href).then((response) => response.text()).catch(() => null);
+  if (html === null) return showMessage(NO_ANSWER, "bad");
+  const fresh = new DOMParser().parseFromString(html, "text/html");
   const part = document.querySelector(".panel") && fresh.querySelector(".panel [role=tabpanel]") ? ".panel" : "main";
   const [old, focused] = [document.querySelector(part), document.activeElement];
   old.replaceWith(fresh.querySelector(part));
