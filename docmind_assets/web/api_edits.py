@@ -7,8 +7,7 @@ from docmind_assets.archive.decisions import Edit
 from docmind_assets.archive.records import get_record
 from docmind_assets.model.record import Record
 from docmind_assets.pipeline import edits, renaming, upkeep
-from docmind_assets.web.listing import DocumentId
-from docmind_assets.web.services import TheArchive, TheServices
+from docmind_assets.web.dependencies import DocumentId, TheArchive, TheServices
 
 router = APIRouter()
 

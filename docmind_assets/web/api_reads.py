@@ -24,8 +24,8 @@ from docmind_assets.ledger.payments import unpaid_invoices
 from docmind_assets.ledger.totals import totals
 from docmind_assets.model.answers import Answer
 from docmind_assets.model.record import Record
-from docmind_assets.web.listing import DocumentId, Found, TheListing, find
-from docmind_assets.web.services import TheArchive, TheServices
+from docmind_assets.web.dependencies import DocumentId, TheArchive, TheServices
+from docmind_assets.web.listing import Found, TheListing, find
 
 router = APIRouter()
 
@@ -75,12 +75,12 @@ def download_original(archive: TheArchive, document_id: DocumentId) -> Response:
 
 @router.get("/documents/{id}/thumbnail", response_class=Response)
 def get_thumbnail(services: TheServices, id: FullId) -> Response:
-    return Response(services.thumbnail(id), media_type="image/jpeg", headers=IMAGE_HEADERS)
+    return Response(services.pictures.thumbnail(id), media_type="image/jpeg", headers=IMAGE_HEADERS)
 
 
 @router.get("/documents/{id}/pages/{number}", response_class=Response)
 def get_page_image(services: TheServices, id: FullId, number: int) -> Response:
-    return Response(services.page_image(id, number), media_type="image/jpeg", headers=IMAGE_HEADERS)
+    return Response(services.pictures.page(id, number), media_type="image/jpeg", headers=IMAGE_HEADERS)
 
 
 @router.get("/export/{file_format}", response_class=StreamingResponse)

@@ -4,19 +4,18 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Annotated, Any, Literal
 
-from fastapi import Depends, Query
+from fastapi import Query
 from pydantic import BaseModel, Field, model_validator
 
 from docmind_assets.answering.indexing import open_index
 from docmind_assets.answering.search import LONGEST_SEARCH
 from docmind_assets.archive.archive import Archive
 from docmind_assets.archive.filters import DocumentFilter
-from docmind_assets.archive.records import SortKey, count_records, find_document, get_records, list_ids
+from docmind_assets.archive.records import SortKey, count_records, get_records, list_ids
 from docmind_assets.archive.sums import Total
 from docmind_assets.ledger.totals import totals
 from docmind_assets.model.record import Record
 from docmind_assets.model.registry import DocumentType
-from docmind_assets.web.services import TheArchive
 
 PAGE_SIZE = 50
 
@@ -74,9 +73,4 @@ def find(archive: Archive, listing: Listing) -> Found:
         return Found(count_records(archive, selection), totals(archive, selection), get_records(archive, ids))
 
 
-def _document_id(archive: TheArchive, id: str) -> str:
-    return find_document(archive, id)
-
-
 TheListing = Annotated[Listing, Query()]
-DocumentId = Annotated[str, Depends(_document_id)]

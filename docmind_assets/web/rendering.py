@@ -44,7 +44,7 @@ _templates = Environment(
     finalize=lambda value: "" if value is None else value,
 )
 _templates.filters |= {"label": label, "money": money, "pieces": pieces, "percent": lambda share: f"{share or 0:.0%}"}
-_templates.globals["document_types"] = list(REGISTRY)
+_templates.globals |= {"document_types": list(REGISTRY), "NO_CURRENCY": NO_CURRENCY}
 
 
 def render(request: Request, template: str, *, status: int = 200, **values: object) -> HTMLResponse:

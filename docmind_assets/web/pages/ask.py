@@ -6,8 +6,8 @@ from docmind_assets.answering.ask import Asker
 from docmind_assets.archive.answers import stored_answers
 from docmind_assets.archive.entries import get_entries
 from docmind_assets.archive.records import find_document, get_record
+from docmind_assets.web.dependencies import TheArchive
 from docmind_assets.web.rendering import render
-from docmind_assets.web.services import TheArchive
 
 router = APIRouter()
 

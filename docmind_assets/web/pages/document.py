@@ -9,9 +9,8 @@ from docmind_assets.archive.records import get_record
 from docmind_assets.model.record import Record
 from docmind_assets.model.registry import FIELD_KINDS, REGISTRY
 from docmind_assets.pipeline.edit_values import typed_form
-from docmind_assets.web.listing import DocumentId
+from docmind_assets.web.dependencies import DocumentId, TheArchive
 from docmind_assets.web.rendering import render
-from docmind_assets.web.services import TheArchive
 from docmind_assets.web.sheets import PAGES_AT_ONCE, sheets_of
 
 router = APIRouter()

@@ -7,9 +7,9 @@ from fastapi import APIRouter, Request, Response
 from docmind_assets.answering.search import search
 from docmind_assets.archive.filters import DocumentFilter
 from docmind_assets.archive.records import commonest_correspondents, list_tags
+from docmind_assets.web.dependencies import TheArchive
 from docmind_assets.web.listing import PAGE_SIZE, TheListing, find
 from docmind_assets.web.rendering import render
-from docmind_assets.web.services import TheArchive
 
 router = APIRouter()
 

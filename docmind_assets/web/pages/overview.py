@@ -1,4 +1,4 @@
-"""Spending, what is due, and the correspondents."""
+"""A year's spending, and what is due."""
 
 from collections import defaultdict
 from datetime import date, timedelta
@@ -7,21 +7,28 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
 
-from docmind_assets.archive.correspondents import list_correspondents
+from docmind_assets.archive.archive import Archive
 from docmind_assets.archive.filters import DocumentFilter
 from docmind_assets.archive.sums import Total
 from docmind_assets.ledger.deadlines import find_deadlines
 from docmind_assets.ledger.payments import unpaid_invoices
 from docmind_assets.ledger.series import find_gaps
 from docmind_assets.ledger.totals import totals
+from docmind_assets.web.dependencies import TheArchive
 from docmind_assets.web.rendering import render
-from docmind_assets.web.services import TheArchive
 
 router = APIRouter()
 
 LISTED = 12
-CORRESPONDENTS_LISTED = 200
 LOOK_AHEAD = timedelta(days=366)
+
+
+def _totals_by_year(archive: Archive) -> dict[int, list[Total]]:
+    by_year = defaultdict(list)
+    for total in totals(archive, DocumentFilter(), "year"):
+        if total.key:
+            by_year[int(total.key)].append(total)
+    return by_year
 
 
 def _spent(found: list[Total], currency: str | None) -> dict[str | None, Decimal]:
@@ -34,10 +41,7 @@ def overview(
 ) -> Response:
     today = date.today()
     with archive.reading():
-        by_year: dict[int, list[Total]] = defaultdict(list)
-        for total in totals(archive, DocumentFilter(), "year"):
-            if total.key:
-                by_year[int(total.key)].append(total)
+        by_year = _totals_by_year(archive)
         year = year or max((one for one in by_year if one <= today.year), default=today.year)
         spending = sorted(
             (total for total in by_year.get(year, []) if total.side == "spending"), key=lambda total: -total.count
@@ -62,18 +66,4 @@ def overview(
         unpaid=unpaid,
         gaps=[gap for gap in gaps if gap.month.startswith(str(year))][:LISTED],
         today=today,
-    )
-
-
-@router.get("/correspondents")
-def correspondents(request: Request, archive: TheArchive, q: str = "") -> Response:
-    everyone = list_correspondents(archive)
-    found = [one for one in everyone if q.casefold() in " ".join([one.name, *one.spellings]).casefold()]
-    return render(
-        request,
-        "correspondents.html",
-        q=q,
-        count=len(found),
-        found=found[:CORRESPONDENTS_LISTED],
-        names=[one.name for one in everyone[: 10 * CORRESPONDENTS_LISTED]],
     )

@@ -4,12 +4,13 @@ from dataclasses import dataclass
 
 from fastapi import APIRouter, Request, Response
 
+from docmind_assets.archive.archive import Archive
 from docmind_assets.archive.filters import DocumentFilter
-from docmind_assets.archive.records import get_records, list_ids
+from docmind_assets.archive.records import get_record, get_records, list_ids
 from docmind_assets.model.record import Record
 from docmind_assets.pipeline.edit_values import EDITABLE_FIELDS, typed_form
+from docmind_assets.web.dependencies import TheArchive
 from docmind_assets.web.rendering import label, render
-from docmind_assets.web.services import TheArchive
 from docmind_assets.web.sheets import sheets_of
 
 router = APIRouter()
@@ -46,27 +47,37 @@ def _choices(record: Record, field: str) -> list[Choice]:
     return list(choices.values())
 
 
+def _choices_by_field(record: Record) -> dict[str, list[Choice]]:
+    doubtful = (concern.field for concern in record.concerns if concern.field and concern.field in EDITABLE_FIELDS)
+    return {field: _choices(record, field)[:MOST_CHOICES] for field in doubtful}
+
+
+def _with_original(archive: Archive, record: Record) -> list[Record]:
+    if record.duplicate_of and "possible_duplicate" in record.review_reasons:
+        return [record, *get_records(archive, [record.duplicate_of])]
+    return [record]
+
+
 @router.get("/review")
 def review(request: Request, archive: TheArchive, doc: str = "") -> Response:
     with archive.reading():
+        quarantined = get_records(archive, list_ids(archive, DocumentFilter(status="quarantined"), limit=LISTED))
         ids = list_ids(archive, DocumentFilter(needs_review=True))
+        if not ids:
+            return render(request, "review.html", record=None, quarantined=quarantined)
         position = ids.index(doc) if doc in ids else 0
         first = position // LISTED * LISTED
-        queue = get_records(archive, ids[first : first + LISTED])
-        record = next((one for one in queue if one.id == ids[position]), None)
-        is_copy = record is not None and "possible_duplicate" in record.review_reasons
-        originals = get_records(archive, [record.duplicate_of or ""]) if record and is_copy else []
-        quarantined = get_records(archive, list_ids(archive, DocumentFilter(status="quarantined"), limit=LISTED))
-    doubtful = [concern.field for concern in record.concerns if concern.field in EDITABLE_FIELDS] if record else []
+        record, queue = get_record(archive, ids[position]), get_records(archive, ids[first : first + LISTED])
+        shown = _with_original(archive, record)
     return render(
         request,
         "review.html",
-        queue=queue,
         record=record,
-        position=position,
-        previous_id=ids[position - 1] if ids else None,
-        next_id=ids[(position + 1) % len(ids)] if ids else None,
-        choices={field: _choices(record, field)[:MOST_CHOICES] for field in doubtful if record and field},
-        viewers=[(one, sheets_of(archive, one)) for one in (record, *originals) if one],
         quarantined=quarantined,
+        queue=queue,
+        position=position,
+        previous_id=ids[position - 1],
+        next_id=ids[(position + 1) % len(ids)],
+        choices=_choices_by_field(record),
+        viewers=[(one, sheets_of(archive, one)) for one in shown],
     )
