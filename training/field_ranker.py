@@ -76,8 +76,7 @@ class _Choices:
 
     def loss(self, weights: Vector) -> tuple[float, Vector]:
         scores = self.matrix @ weights
-        order = np.lexsort((-scores, self.candidates))
-        best_rows = order[np.flatnonzero(np.diff(self.candidates[order], prepend=-1))]
+        best_rows = best_of_each_group(self.candidates, scores)
         odds = np.exp(scores[best_rows])
         total, right = np.bincount(self.examples, odds), np.bincount(self.examples, odds * self.is_right)
         surprise = odds / total[self.examples] - odds * self.is_right / right[self.examples]
@@ -85,6 +84,12 @@ class _Choices:
         trust = self.weights * chances / (chances + LABEL_NOISE)
         gradient = (surprise * trust[self.examples]) @ self.matrix[best_rows]
         return float(-self.weights @ np.log(chances + LABEL_NOISE)), gradient
+
+
+def best_of_each_group(groups: NDArray[np.intp], scores: Vector) -> NDArray[np.intp]:
+    """The places of the highest scores, in the order of the groups' numbers."""
+    order = np.lexsort((-scores, groups))
+    return order[np.flatnonzero(np.diff(groups[order], prepend=-1))]
 
 
 def _candidates(example: Example) -> dict[str | None, list[list[str]]]:

@@ -3,7 +3,6 @@
 Run `python -m training.train_fields CORPUS CACHE`. Documents only weight features: their words are not kept.
 """
 
-import argparse
 import json
 import tomllib
 import zlib
@@ -17,6 +16,7 @@ from docmind_assets.extraction.candidates.ranker import WEIGHTS_FILE
 from docmind_assets.extraction.candidates.reading import Reading
 from docmind_assets.extraction.routing import route
 from docmind_assets.text.amounts import format_amount
+from training.command import training_command
 from training.corpus_split import issuer_group
 from training.field_ranker import Example, Tables, fit_calibration, fit_weights, outcome
 from training.labelled_documents import Labelled, generated_documents, tuning_documents
@@ -75,12 +75,9 @@ def by_field(examples: Iterable[tuple[str, Example]]) -> dict[str, list[Example]
     return grouped
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpus", type=Path)
-    parser.add_argument("cache", type=Path, help="a folder that keeps the parsed documents between runs")
-    arguments = parser.parse_args()
-    real = by_field(examples_of(tuning_documents(arguments.corpus, arguments.cache), 1))
+@training_command
+def main(corpus: Path, cache: Path) -> None:
+    real = by_field(examples_of(tuning_documents(corpus, cache), 1))
     generated = by_field(examples_of(generated_documents(GENERATED_COUNT), GENERATED_WEIGHT))
     model: dict[str, dict[str, Any]] = {"weights": {}, "calibration": {}}
     for field, priors in PRIORS.items():

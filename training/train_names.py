@@ -13,7 +13,6 @@ from difflib import SequenceMatcher
 from pathlib import Path
 from typing import Any
 
-import click
 import numpy as np
 from numpy.typing import NDArray
 
@@ -23,7 +22,9 @@ from docmind_assets.extraction.names.ranking import ROLES, WEIGHTS_FILE, nobody_
 from docmind_assets.extraction.names.sheet import telling_sheets
 from docmind_assets.model.pages import ParsedDocument
 from docmind_assets.text.names import name_key
+from training.command import training_command
 from training.corpus_split import issuer_group
+from training.field_ranker import best_of_each_group
 from training.labelled_documents import Labelled, generated_documents, tuning_documents
 
 PRIORS = tomllib.loads(Path(__file__).with_name("name_priors.toml").read_text(encoding="utf-8"))
@@ -92,18 +93,13 @@ def fit(examples: list[Example]) -> dict[str, dict[str, float]]:
 
 def _gradient(example: Example, table: NDArray[np.float64], weights: NDArray[np.float64]) -> NDArray[np.float64]:
     scores = weights @ table.T
-    best_places = np.array([_best_of_each_group(example.groups, row) for row in scores])
+    best_places = np.array([best_of_each_group(example.groups, row) for row in scores])
     odds = np.exp(np.take_along_axis(scores, best_places, axis=1))
     pairs = np.outer(*odds)
     np.fill_diagonal(pairs[:-1, :-1], 1e-12)
     right = pairs * np.outer(*example.is_right)
     surprise = right / right.sum() - pairs / pairs.sum()
     return np.array([surprise.sum(axis=1) @ table[best_places[0]], surprise.sum(axis=0) @ table[best_places[1]]])
-
-
-def _best_of_each_group(groups: NDArray[np.intp], scores: NDArray[np.float64]) -> NDArray[np.intp]:
-    order = np.lexsort((-scores, groups))
-    return order[np.flatnonzero(np.diff(groups[order], prepend=-1))]
 
 
 def examples_of(documents: Iterable[Labelled], is_generated: bool) -> list[Example]:
@@ -119,9 +115,7 @@ def examples_of(documents: Iterable[Labelled], is_generated: bool) -> list[Examp
     return [example for example in examples if example]
 
 
-@click.command()
-@click.argument("corpus", type=click.Path(exists=True, file_okay=False, path_type=Path))
-@click.argument("cache", type=click.Path(file_okay=False, path_type=Path))
+@training_command
 def main(corpus: Path, cache: Path) -> None:
     generated = examples_of(generated_documents(GENERATED_COUNT), is_generated=True)
     weights = fit(generated + examples_of(tuning_documents(corpus, cache), is_generated=False))

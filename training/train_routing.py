@@ -1,4 +1,4 @@
-"""Fits the routing weights: `python -m training.train_routing CORPUS`.
+"""Fits the routing weights: `python -m training.train_routing CORPUS CACHE`.
 
 The phrases come from the cue lists alone. Generated documents and the corpus's tuning half weight whole lists.
 """
@@ -9,9 +9,8 @@ from collections.abc import Iterator
 from importlib.resources import files
 from pathlib import Path
 from random import Random
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-import click
 import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import minimize
@@ -20,12 +19,9 @@ from scipy.special import softmax
 from docmind_assets.extraction.routing import WEIGHTS_FILE, Weights
 from docmind_assets.extraction.routing_features import Observations, observe
 from docmind_assets.extraction.routing_subtypes import UNBILLED_SUBTYPES
-from docmind_assets.model.pages import ParsedDocument
 from docmind_assets.model.registry import REGISTRY
-from docmind_assets.parsing.parse import parse
-from resources.ocr.local import local_ocr
-from training.corpus_split import read_labels
-from training.generator import generate
+from training.command import training_command
+from training.labelled_documents import generated_documents, tuning_documents
 
 Matrix = NDArray[np.float64]
 
@@ -56,6 +52,8 @@ FEATURES = list(dict.fromkeys([*(f"{name}.{grade}" for name in TYPES for grade i
 PULL_TO_PRIOR = 1.0
 GENERATED_COUNT = 2000
 GENERATED_WEIGHT = 0.25
+# The mixed set has every type; the cases were written to test fields.
+CORPUS_WEIGHTS = {"mixed": 2, "cases": 0}
 WORN_COPIES = 6
 
 
@@ -103,35 +101,21 @@ def _with_worn_copies(seen: Observations, rng: Random) -> Iterator[dict[str, flo
 
 
 def generated_examples(count: int) -> Iterator[Example]:
-    for document in map(generate, range(count)):
+    for parsed, label in generated_documents(count):
         # Only its title tells a quote from an invoice, and a rule sees to that.
-        if document.label["subtype"] not in UNBILLED_SUBTYPES:
-            yield Example(observe(_parse(document.data)), document.label["document_type"], GENERATED_WEIGHT)
+        if label["subtype"] not in UNBILLED_SUBTYPES:
+            yield Example(observe(parsed), label["document_type"], GENERATED_WEIGHT)
 
 
-def corpus_examples(corpus: Path, cache: Path | None) -> Iterator[Example]:
-    for label in read_labels(corpus / "labels.jsonl", "tuning"):
-        parsed = _read_document(corpus, cache, label)
-        yield Example(observe(parsed), label["document_type"], 2 if label["set"] == "mixed" else 1)
+def corpus_examples(corpus: Path, cache: Path) -> Iterator[Example]:
+    for parsed, label in tuning_documents(corpus, cache):
+        if weight := CORPUS_WEIGHTS.get(label["set"], 1):
+            yield Example(observe(parsed), label["document_type"], weight)
 
 
-def _read_document(corpus: Path, cache: Path | None, label: dict[str, Any]) -> ParsedDocument:
-    if cache:
-        return ParsedDocument.model_validate_json((cache / f"{label['file']}.json").read_bytes())
-    return _parse((corpus / "documents" / label["file"]).read_bytes())
-
-
-def _parse(data: bytes) -> ParsedDocument:
-    document = parse(data, passwords=[], readings={}, ocr=local_ocr()).document
-    assert document is not None  # an engine was given, so no page is left unread
-    return document
-
-
-@click.command()
-@click.argument("corpus", type=click.Path(exists=True, file_okay=False, path_type=Path))
-@click.option("--parsed", type=click.Path(exists=True, path_type=Path), help="Parsed documents as JSON, to spare OCR.")
-def main(corpus: Path, parsed: Path | None) -> None:
-    weights = fit([*generated_examples(GENERATED_COUNT), *corpus_examples(corpus, parsed)])
+@training_command
+def main(corpus: Path, cache: Path) -> None:
+    weights = fit([*generated_examples(GENERATED_COUNT), *corpus_examples(corpus, cache)])
     rows = ",\n".join(f"  {json.dumps(name)}: {json.dumps(row)}" for name, row in weights.items())
     Path(str(files("docmind_assets.extraction") / WEIGHTS_FILE)).write_text(f"{{\n{rows}\n}}\n", encoding="utf-8")
 

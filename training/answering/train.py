@@ -4,11 +4,11 @@ The contracts are CUAD v1 by The Atticus Project (CC BY 4.0). Wordings, cues, pl
 are model-written.
 """
 
-import argparse
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
+import click
 import numpy as np
 
 from docmind_assets.answering.ranking.clauses import ClauseClassifier
@@ -35,7 +35,9 @@ def _embed(texts: Sequence[str]) -> Vector:
     return np.array([_meaning(text) for text in texts])
 
 
-def train(corpus: Path) -> None:
+@click.command()
+@click.argument("corpus", type=click.Path(exists=True, file_okay=False, path_type=Path))
+def main(corpus: Path) -> None:
     router = fit_router(load_embedder(None))
     np.savez_compressed(DATA_FOLDER / "router.npz", **router.weights)
 
@@ -67,6 +69,4 @@ def train(corpus: Path) -> None:
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpus", type=Path)
-    train(parser.parse_args().corpus)
+    main()
