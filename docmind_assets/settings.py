@@ -18,12 +18,14 @@ from pydantic_settings import (
     SettingsError,
 )
 
+from docmind_assets.decoding import text_of
 from docmind_assets.errors import DocMindError
 from docmind_assets.model.registry import DocumentType, find_type
 
 SETTINGS_FILE = "docmind.toml"
 PREFIX = "DOCMIND_"
 ANNOTATIONS_VARIABLE = "MISTRAL_OCR_DOCUMENT_ANNOTATIONS"
+_BACKSLASH_HINT = r"a path with backslashes needs single quotes, as in 'C:\Scans'"
 
 
 def _as_list(value: Any) -> Any:
@@ -44,10 +46,16 @@ def _known_time_zone(name: str) -> str:
         raise ValueError('not a time zone such as "Europe/Berlin"') from None
 
 
+def _full_path(path: Path) -> Path:
+    if any(character < " " for character in str(path)):  # TOML reads the \t of "D:\taxes" as a tab
+        raise ValueError(_BACKSLASH_HINT)
+    return path.expanduser().absolute()
+
+
 AnyCase = BeforeValidator(_lower)
 OneOrMore = BeforeValidator(_as_list)
 ProviderName = Literal["mistral", "gemini", "openai"]
-UserPath = Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())]
+UserPath = Annotated[Path, AfterValidator(_full_path)]
 TypeOrAlias = Annotated[DocumentType, BeforeValidator(lambda name: find_type(str(name)) or name)]
 
 
@@ -129,17 +137,23 @@ class Settings(BaseSettings):
 
 def _read_settings_file(path: Path) -> dict[str, Any]:
     if not path.is_file():
+        _check_not_misnamed(path)
         return {}
     try:
-        found = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    except UnicodeDecodeError:
-        raise DocMindError(f"{path} is not UTF-8 text: save it again with the encoding UTF-8.") from None
+        found = tomllib.loads(text_of(path.read_bytes()))
     except tomllib.TOMLDecodeError as error:
-        hint = "Text needs quotes, and a path with backslashes needs single ones: 'C:\\Scans'."
+        hint = f"Text needs straight quotes, and {_BACKSLASH_HINT}."
         raise DocMindError(f"{path} is not valid TOML: {error}. {hint}") from None
     if "home" in found:
         raise DocMindError(f"{path} cannot set `home`, the folder that it lies in: set {PREFIX}HOME.")
     return {name.lower(): value for name, value in found.items()}
+
+
+def _check_not_misnamed(path: Path) -> None:
+    """Notepad adds .txt to the name, and Explorer hides that."""
+    for other in path.parent.glob("*.*"):
+        if other != path and other.name.lower().removesuffix(".txt") == SETTINGS_FILE:
+            raise DocMindError(f"The settings in {other} are not read under that name: rename it to {SETTINGS_FILE}.")
 
 
 def _other_variables() -> dict[str, Any]:

@@ -22,9 +22,26 @@ def test_arguments_outrank_variables_which_outrank_the_file(settings_file, monke
     assert (settings.llm.openai.model, settings.llm.openai.timeout) == ("a", 5)
 
 
-def test_the_file_may_be_saved_as_windows_does(settings_file):
-    settings_file.write_bytes('\ufeffLanguage = "DE"\r\nown_names = "Jörg Ott"\r\n'.encode())
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_the_file_may_be_saved_as_windows_does(settings_file, encoding):
+    settings_file.write_bytes('Language = "DE"\r\nown_names = "Jörg Ott"\r\n'.encode(encoding))
     assert (load_settings().language, load_settings().own_names) == ("de", ["Jörg Ott"])
+
+
+@pytest.mark.parametrize("name", ["docmind.toml.txt", "DocMind.TOML"])
+def test_a_misnamed_file_is_not_passed_over(settings_file, name):
+    settings_file.with_name(name).write_text('language = "de"')
+    with pytest.raises(DocMindError, match=f"{name} .* rename"):
+        load_settings()
+
+
+def test_doctor_says_where_settings_go_and_makes_no_archive(desk):
+    home = desk.settings["home"]
+    assert f"no archive in {home} yet" in desk.run("doctor").stdout
+    home.mkdir()
+    assert f"write {home / 'docmind.toml'}" in desk.run("doctor").stdout
+    (home / "docmind.toml").touch()
+    assert f"read from {home / 'docmind.toml'}" in desk.run("doctor").stdout
 
 
 @pytest.mark.parametrize(("text", "folders"), [("/a, b", ["/a, b"]), ('["/a", "/b"]', ["/a", "/b"])])
@@ -55,7 +72,12 @@ def test_a_wrong_variable_is_named(monkeypatch, variable, value, named):
 
 
 @pytest.mark.parametrize(
-    ("text", "message"), [("own_name = 'A'", "`own_name`"), ('folders = ["C:\\Users"]', "backslashes")]
+    ("text", "message"),
+    [
+        ("own_name = 'A'", "`own_name`"),
+        ('folders = ["C:\\Users"]', "backslashes"),
+        (r'folders = ["D:\taxes\new"]', "backslashes"),
+    ],
 )
 def test_a_wrong_file_names_the_cause(settings_file, text, message):
     settings_file.write_text(text)

@@ -4,6 +4,7 @@ from typing import IO, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
+from docmind_assets.decoding import text_of
 from docmind_assets.errors import InvalidValueError
 
 
@@ -23,14 +24,10 @@ class BatchClaim(BaseModel):
 Line = TypeVar("Line", bound=BaseModel)
 
 
-def read_batch(file: IO[str], shape: type[Line]) -> list[Line]:
+def read_batch(file: IO[bytes], shape: type[Line]) -> list[Line]:
     """Reads it all first, so that a bad line stops the batch before any work is done."""
-    try:
-        lines = list(file)
-    except UnicodeDecodeError:
-        raise InvalidValueError(f"{file.name} is not UTF-8 text. Save it as UTF-8.") from None
     batch = []
-    for number, line in enumerate(lines, 1):
+    for number, line in enumerate(text_of(file.read()).split("\n"), 1):
         try:
             if line.strip():
                 batch.append(shape.model_validate_json(line))

@@ -4,6 +4,7 @@ import json
 import logging
 from collections.abc import Iterator, Mapping
 from io import BytesIO
+from pathlib import Path
 from typing import Any
 
 import click
@@ -11,7 +12,7 @@ import click
 from docmind_assets.cli.output import print_table, say
 from docmind_assets.errors import DocMindError
 from docmind_assets.providers import build_ocr_service, llm_endpoints
-from docmind_assets.settings import Settings, load_settings
+from docmind_assets.settings import SETTINGS_FILE, Settings, load_settings
 from resources.llm.calls import Endpoint, without_credentials
 from resources.llm.faults import ProviderError
 from resources.llm.schema import StrictReply
@@ -31,6 +32,7 @@ def doctor() -> None:
     settings = load_settings()
     print_table(["Setting", "Value"], _flattened(settings.model_dump(mode="json")))
     say("")
+    say(_about_home(settings.home))
     logging.disable(logging.WARNING)  # each fault is reported below
     try:
         results = list(_test_providers(settings))
@@ -46,6 +48,20 @@ def doctor() -> None:
     print_table(["Provider", "Model", "Address", "Key", "Test"], rows)
     if faults := [fault for _, fault in results if fault]:
         raise DocMindError("\n".join(faults))
+
+
+def _about_home(home: Path) -> str:
+    settings_file = home / SETTINGS_FILE
+    if settings_file.is_file():
+        return f"Settings are read from {settings_file}."
+    if home.is_dir():
+        return f"There is no settings file. To change a setting, write {settings_file}."
+    if home.exists():
+        raise DocMindError(f"{home} is a file. Set DOCMIND_HOME to a folder.")
+    return (
+        f"There is no archive in {home} yet: `docmind ingest FOLDER` starts one. If you have one, check DOCMIND_HOME.\n"
+        f"To change a setting first, make that folder and write {SETTINGS_FILE} in it."
+    )
 
 
 def _flattened(values: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 RESULTS_SHOWN = 20
 
 batch_option = click.option(
-    "--batch", type=click.File(encoding="utf-8-sig"), metavar="FILE", help="JSON Lines in and out; - reads the input."
+    "--batch", type=click.File("rb"), metavar="FILE", help="JSON Lines in and out; - reads the input."
 )
 
 
@@ -87,7 +87,7 @@ def ask(
     document: str | None,
     each: bool,
     standing: bool,
-    batch: IO[str] | None,
+    batch: IO[bytes] | None,
     selection: DocumentFilter,
     as_json: bool,
 ) -> None:
@@ -168,7 +168,7 @@ def _print_standing(archive: Archive, as_json: bool) -> None:
 @click.option("--document", metavar="DOC", help="The document that the claim is about.")
 @batch_option
 @json_option
-def check(words: tuple[str, ...], document: str | None, batch: IO[str] | None, as_json: bool) -> None:
+def check(words: tuple[str, ...], document: str | None, batch: IO[bytes] | None, as_json: bool) -> None:
     """Tell whether a document supports CLAIM, contradicts it or does not say, and quote the words that decide."""
     from docmind_assets.answering.judge.claims import Judge
     from docmind_assets.answering.judge.sources import document_source

@@ -4,14 +4,11 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
-from bs4.dammit import UnicodeDammit
-
+from docmind_assets.decoding import text_of
 from docmind_assets.parsing.limits import check_text_size
 from docmind_assets.parsing.outcome import Content
 from docmind_assets.parsing.typeset import COLUMNS, Row, Run, paginate, wrap
 
-# Programs that declare these write Windows-1252, which adds the euro sign and typographic quotes.
-_READ_AS_WINDOWS = ["iso-8859-1", "latin1"]
 _RUN = re.compile(r"\S+(?: \S+)*")
 _INVISIBLE = re.compile(r"[\0-\x08\x0e-\x1f\x7f\xad\u034f\u200b-\u200d\u2060\ud800-\udfff\ufeff]")
 _ODD_SPACE = re.compile(r"[\xa0\u2000-\u200a\u202f]")
@@ -23,10 +20,8 @@ def read_text(data: bytes) -> Content:
 
 
 def decode(data: bytes, declared: str | None = None) -> str:
-    """A byte order mark decides; then UTF-8, the encoding that the file declares, and Windows-1252 are tried."""
     check_text_size(len(data))
-    encodings = ["utf-8", declared or "utf-8", "windows-1252"]
-    return UnicodeDammit(data, user_encodings=encodings, exclude_encodings=_READ_AS_WINDOWS).unicode_markup or ""
+    return text_of(data, declared)
 
 
 def visible(text: str) -> str:

@@ -81,3 +81,10 @@ def test_correspondents_are_listed_and_merged(filled):
     filled.run("correspondents merge 'corner bakery' norvik")
     [only] = json.loads(filled.run("correspondents --json").stdout)
     assert only == {"name": "Norvik Ltd", "document_count": 3, "spellings": ["Corner Bakery", "Norvik Ltd"]}
+
+
+def test_a_batch_may_be_saved_as_powershell_does(desk):
+    desk.ingest({"a.txt": invoice()})
+    batch = desk.put("batch.jsonl", '{"id": "ä", "question": "Ausgaben für 2026"}\r\n'.encode("utf-16"))
+    answer = json.loads(desk.run("ask --batch", batch).stdout)
+    assert (answer["id"], answer["count"]) == ("ä", 1)

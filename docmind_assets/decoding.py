@@ -1,0 +1,12 @@
+"""Turns the bytes of a text file into text, however it was saved."""
+
+# Programs that declare these write Windows-1252, which adds the euro sign and typographic quotes.
+_READ_AS_WINDOWS = ["iso-8859-1", "latin1"]
+
+
+def text_of(data: bytes, declared: str | None = None) -> str:
+    """A byte order mark decides; then UTF-8, the encoding that the file declares, and Windows-1252 are tried."""
+    from bs4.dammit import UnicodeDammit  # too slow to import for a command that reads no file
+
+    encodings = ["utf-8", declared or "utf-8", "windows-1252"]
+    return UnicodeDammit(data, user_encodings=encodings, exclude_encodings=_READ_AS_WINDOWS).unicode_markup or ""
