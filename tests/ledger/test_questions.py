@@ -103,6 +103,8 @@ def ask(archive, question, **options):
         ("How much was invoice NV 1002?", "60.00"),
         ("Wie viel Umsatz habe ich 2026 gemacht?", "2000.00"),
         ("How much did I invoice last year?", "2000.00"),
+        ("Wer hat noch nicht bezahlt?", "2000.00"),
+        ("How much was due in March?", "120.00"),
         ("How much does Pell owe me?", "2000.00"),
         ("Ausgaben 2026 ohne Kumo, Norvik Travel und Stadtwerke", "168.00"),
         ("Ausgaben 2026 ohne Rechnungen von Kumo", "603.00"),
@@ -177,6 +179,8 @@ def test_counts(archive, question, count):
         ("Is NV-1001 paid?", "paid on 2026-03-20"),
         ("When is NV-1002 due?", "60.00 EUR"),
         ("Kündigungsfrist Dock House?", CLAUSE),
+        ("Which contracts renew automatically?", "desk: it renews"),
+        ("Average monthly income in 2026", "Per month: 166.67 EUR"),
         ("Is any bill missing?", "No gap"),
     ],
 )
@@ -194,6 +198,21 @@ def test_an_answer_shows_its_work(archive):
     assert all(part in left_out for part in ("(n2-copy): a duplicate", "a reminder", "(n-undated): it has no date"))
     assert in_review.split() == ["-", "n0"]
     assert [citation.quote for citation in answer.citations][:2] == ["Total 7.00", "Total 120.00"]
+
+
+def test_an_assumed_side_names_the_other(archive):
+    assert "Not included: your own invoices to others, 2000.00 EUR" in ask(archive, "Which invoices are unpaid?").text
+    assert "Not included" not in ask(archive, "What do I still owe?").text
+
+
+def test_income_is_broken_down_by_client(archive):
+    assert "- Pell Books: 2000.00 EUR" in ask(archive, "Revenue by client in 2026").text
+
+
+def test_an_agreement_is_found_by_the_short_name_of_its_kind(books):
+    for name, text, end in (("a", "Mutual Non-Disclosure Agreement", "2028-09-14"), ("b", "Lease", "2029-01-31")):
+        books.add(name, "contract", text=text, expiry_date=end, correspondent_name="Volt plc")
+    assert [fact.value for fact in ask(books.archive, "When does our NDA expire?").facts] == [date(2028, 9, 14)]
 
 
 def test_a_notice_date_cites_its_clause(archive):
@@ -227,7 +246,9 @@ def test_a_notice_date_cites_its_clause(archive):
         ("Ausgaben 2026 mit Kassenbons", "mit Kassenbons"),
         ("Spending in 2026 without Kumo, travel", "more than one way"),
         ("What did I spend before and after June 2026?", "before"),
-        ("How much VAT do I owe for 2026?", "VAT"),
+        ("How much VAT do I owe for 2026?", "tax office"),
+        ("Wie viel Umsatzsteuer muss ich für 2026 abführen?", "Finanzamt"),
+        ("What was my profit with Kumo in 2026?", "more than one way"),
         ("How much did I spend at Shell in 2026?", "Shell"),
         ("How much did I not spend in 2026?", "not"),
         ("How much did I spend there?", "there"),

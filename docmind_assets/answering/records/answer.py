@@ -4,6 +4,7 @@ from collections.abc import Collection
 from datetime import date
 
 from docmind_assets.answering.records import scope
+from docmind_assets.answering.records.difference import answer_difference
 from docmind_assets.answering.records.figures import Figures
 from docmind_assets.answering.records.interpret import Interpreter
 from docmind_assets.answering.records.lookups import look_up, report_gaps
@@ -40,8 +41,7 @@ def answer_from_records(
         if not scope.may_be_about_records(sentence):
             return None
         try:
-            looks_ahead = sentence.said("field:due_date", "field:expiry_date", "field:notice_deadline", "modal")
-            sentence = Sentence(read_periods(sentence.terms, today, looks_ahead=looks_ahead))
+            sentence = Sentence(read_periods(sentence.terms, today, looks_ahead=_looks_ahead(sentence)))
             query = Interpreter(archive, catalog, sentence, today).query(among)
             if not scope.is_anchored(query, sentence, catalog, is_scoped=among is not None):
                 return None
@@ -65,11 +65,19 @@ def _sentence(tokens: list[Token], code: str, catalog: Catalog) -> Sentence:
     return Sentence(terms if respelled == tokens else scan(respelled, phrases, catalog))
 
 
+def _looks_ahead(sentence: Sentence) -> bool:
+    """ "What is due in May?" means the coming May, and "What was due in May?" the last."""
+    is_about_a_deadline = sentence.said("field:due_date", "field:expiry_date", "field:notice_deadline", "modal")
+    return is_about_a_deadline and not sentence.said("earlier:past", "verb:owe")
+
+
 def _answer(archive: Archive, query: RecordQuery, catalog: Catalog, spoken: Language, today: date) -> RecordAnswer:
     if query.operation == "lookup":
         return look_up(archive, query, spoken, today)
     if query.operation == "gaps":
         return report_gaps(archive, query, spoken)
+    if query.is_difference:
+        return answer_difference(archive, query, spoken, today, catalog.unreadable)
     return Figures(archive, query, spoken, today).answer(catalog.unreadable)
 
 

@@ -17,6 +17,9 @@ from docmind_assets.model.answers import JudgedClaim
 def check_against_records(answer: RecordAnswer, archive: Archive) -> list[JudgedClaim]:
     if answer.abstained:
         return []
+    if answer.sides:
+        checked = [claim for side in answer.sides for claim in check_against_records(side, archive)]
+        return [*checked, *_check_difference(answer.totals or {}, *(side.totals or {} for side in answer.sides))]
     with archive.reading():
         figures = _check_figures(answer, answer.basis, archive) if answer.basis else ()
         return [*figures, *(_check_fact(fact, archive) for fact in answer.facts)]
@@ -35,6 +38,12 @@ def _check_figures(answer: RecordAnswer, basis: Basis, archive: Archive) -> Iter
                 Decimal(total) == again,
                 f"Its records add up to {money_text(again, currency)}.",
             )
+
+
+def _check_difference(left: dict[str, str], income: dict[str, str], spending: dict[str, str]) -> Iterator[JudgedClaim]:
+    for currency in sorted({*left, *income, *spending}):
+        stated, earned, spent = (Decimal(totals.get(currency, 0)) for totals in (left, income, spending))
+        yield _judged(f"The difference is {stated} {currency}.", stated + spent == earned, f"It is {earned - spent}.")
 
 
 def _check_fact(fact: Fact, archive: Archive) -> JudgedClaim:

@@ -21,10 +21,27 @@ def check_is_a_fact(sentence: Sentence) -> None:
         raise NotAboutRecords
 
 
+def read_difference(sentence: Sentence) -> bool:
+    """ "My profit", "income and expenses", "revenue minus costs"."""
+    spending = "verb:spend|verb:cost"
+    both = Sentence([term for term in sentence.terms if not term.means("person:my")])
+    is_pair = both.has_run("verb:earn", "and|versus|deducting", spending) or both.has_run(
+        spending, "and|versus", "verb:earn"
+    )
+    if is_pair:
+        sentence.take("versus", "deducting")
+    return bool(sentence.take("difference")) or is_pair
+
+
 def read_direction(sentence: Sentence) -> bool | None:
     """True for the owner's own invoices, False for other people's, None when the question leaves it open."""
     is_subject, is_object = sentence.said("person:i"), sentence.said("person:me")
     sentence.take("giver")
+    if sides := {term.value for term in sentence.terms if term.kind == "side"}:  # "input tax"
+        if len(sides) > 1 or (sides == {"spending"} and sentence.said("verb:earn")):
+            raise NotUnderstood("unclear", sentence.take("side", "verb:earn"))
+        sentence.take("side")
+        return sides == {"income"}
     if sentence.said("verb:earn"):
         if sentence.said("verb:spend", "verb:cost") and not sentence.said("type:bill"):
             raise NotUnderstood("unclear", sentence.take("verb:earn", "verb:spend", "verb:cost"))
@@ -38,10 +55,18 @@ def read_direction(sentence: Sentence) -> bool | None:
         return False if is_object else True if is_subject and not _is_anothers_act(sentence) else None
     if sentence.has_run("name", "verb:owe") and not is_subject:
         return True
+    if asks_for_debtors(sentence):
+        return True
     if sentence.said("verb:pay", "verb:paid", "verb:owe"):
         return False if is_subject else True if is_object and not sentence.said("type:credit_note") else None
     is_paid_to_me = sentence.said("state") and sentence.has_run("to", "person:me") and not sentence.said("type")
     return is_paid_to_me or None
+
+
+def asks_for_debtors(sentence: Sentence) -> bool:
+    """ "Who has not paid?" """
+    is_of_others = sentence.has_run("ask:who", "earlier:active|not") and not sentence.said("person:i", "name")
+    return is_of_others and sentence.said("not") and sentence.said("verb:paid")
 
 
 def _direction_of_receiving(sentence: Sentence) -> bool | None:

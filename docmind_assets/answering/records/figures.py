@@ -44,7 +44,7 @@ class Figures:
         self.entries = {entry.id: entry for entry in get_entries(archive, list(shown))}
 
     def answer(self, unreadable: int) -> RecordAnswer:
-        lines = [*self._headline(), describe(self.query, self.language), *self._details()]
+        lines = [*self._headline(), describe(self.query, self.language), *self._own_invoices(), *self._details()]
         if unreadable:
             lines.append(self.language.say("unreadable", count=unreadable))
         name = _FIELDS[self.query.measure]
@@ -94,12 +94,12 @@ class Figures:
         for part in counted:
             sizes[part.currency] += part.size
         means = {currency: rounded(total / sizes[currency], currency) for currency, total in totals.items()}
-        yield self.language.say("average", averages=self._joined(means), documents=self._documents(counted))
         if by in MONTHS_IN and (units := self._units_spanned(self.query.selection, MONTHS_IN[by])):
             totals = totals_of(part for part in self.tally.parts if part.left_out in (None, "credit_note"))
-            means = {currency: rounded(total / units, currency) for currency, total in totals.items()}
+            shares = {currency: rounded(total / units, currency) for currency, total in totals.items()}
             unit = self.language.say(f"noun.{by}")
-            yield self.language.say("average_per", averages=self._joined(means), unit=unit, count=units)
+            yield self.language.say("average_per", averages=self._joined(shares), unit=unit, count=units)
+        yield self.language.say("average", averages=self._joined(means), documents=self._documents(counted))
 
     def _units_spanned(self, selection: Selection, months: int) -> int:
         """Of the period asked about, up to today; without one, from the first document to the last."""
@@ -115,14 +115,14 @@ class Figures:
         ]
         return len({number for first, last in numbers for number in range(first, last + 1)})
 
-    def _groups(self) -> dict[str, list[Part]]:
+    def groups(self) -> dict[str, list[Part]]:
         groups = defaultdict(list)
         for part in self.tally.counted:
             groups[part.key or self.language.say("no_key")].append(part)
         return groups
 
     def _top_groups(self) -> Iterator[str]:
-        groups = self._groups()
+        groups = self.groups()
         rankings: list[dict[str, Decimal]] = [
             {key: Decimal(sum(p.size for p in parts)) for key, parts in groups.items()}
         ]
@@ -138,6 +138,13 @@ class Figures:
     def _group_line(self, key: str, parts: list[Part]) -> str:
         return self.language.say("group", key=key, totals=self._money(parts), documents=self._documents(parts))
 
+    def _own_invoices(self) -> Iterator[str]:
+        """Whoever asks "Which invoices are unpaid?" may have meant these too."""
+        if self.query.is_side_assumed:
+            own = replace(self.query.selection, is_outgoing=True)
+            if counted := tally(self.archive, own, self.query.measure, None, 1).counted:
+                yield self.language.say("own_invoices", totals=self._money(counted), documents=self._documents(counted))
+
     def _details(self) -> Iterator[str]:
         say, counted = self.language.say, self.tally.counted
         paid, unpaid = ([part for part in counted if part.is_paid is state] for state in (True, False))
@@ -149,7 +156,7 @@ class Figures:
         ):
             yield say("paid_split" if paid else "none_paid", paid=self._money(paid), unpaid=self._money(unpaid))
         if self.query.by and counted:
-            lines = [self._group_line(key, parts) for key, parts in self._groups().items()]
+            lines = [self._group_line(key, parts) for key, parts in self.groups().items()]
             yield from self._block(say("by", unit=say(f"noun.{self.query.by}")), lines[:MOST_LISTED], len(lines))
         if counted and not self.picked:
             yield from self._block(

@@ -27,6 +27,8 @@ def read_field(sentence: Sentence) -> str | None:
         sentence.take("field:notice_deadline", "field:expiry_date", "renewal", "avoid", "beside_notice")
         sentence.take("not", "before", "condition", "without", "edge", "duration")
         return "notice_deadline"
+    if sentence.has_run("ask:which", "type") and not sentence.said("period", "field") and sentence.take("renewal"):
+        return "renewal"
     if sentence.take("field:expiry_date") or (sentence.said("duration") and sentence.take("step:-1")):  # "does it last"
         sentence.take("duration")
         return "expiry_date"
@@ -65,6 +67,7 @@ def read_grouping(sentence: Sentence) -> Grouping | None:
         *sentence.take_runs("per|by|after", _GROUPS),
         *sentence.take_runs("ask:which|ask:largest|ask:smallest", _GROUPS),
     ]
+    runs += sentence.take_runs("per|by|after", "verb:earn", "unit:correspondent")  # "by client"
     if sentence.said("ask:average"):
         list(sentence.take_runs("per", "|".join(BOOKED)))
     if not runs and (sentence.said("ask:average") or _is_habitual(sentence)):  # "im Monat"

@@ -10,6 +10,7 @@ from docmind_assets.answering.records.date_ranges import merged
 from docmind_assets.answering.records.direction import (
     check_is_a_fact,
     dates_the_payment,
+    read_difference,
     read_direction,
     read_paid_state,
 )
@@ -35,6 +36,7 @@ class Interpreter:
 
     def query(self, among: Collection[str] | None) -> RecordQuery:
         sentence = self.sentence
+        is_difference = read_difference(sentence)
         modifiers = read_modifiers(sentence)
         _check_conditions_combine(sentence)
         ids = self._cited_ids(among)
@@ -43,10 +45,21 @@ class Interpreter:
         selection = read_kinds(sentence, Selection(ids=ids), operation, field, modifiers.excluded)
         selection = self._with_names(selection, modifiers)
         about = self._subjects(selection, operation)
-        selection = self._with_side(selection, read_direction(sentence))
+        direction = None if is_difference else read_direction(sentence)
+        selection = self._with_side(selection, direction)
         selection = self._with_conditions(selection, modifiers, field)
         selection = self._with_dates(selection, operation, field)
         self._check_nothing_is_left(about, by)
+        if is_difference:
+            self._check_sides_compare(selection, operation)
+        is_side_assumed = direction is None and self._passes_over_income(selection)
+        # Tax is both charged and paid, so "VAT in 2026" has no likelier side.
+        is_difference |= (
+            is_side_assumed
+            and operation == "sum"
+            and modifiers.measure == "tax"
+            and not sentence.said("type", "verb", "state", *_CONDITIONS)
+        )
         if by is None and operation == "sum" and len(selection.correspondents or ()) > 1:
             by = "correspondent"
         if by in ("month", "quarter") and selection.types == ("insurance_document",):
@@ -71,7 +84,21 @@ class Interpreter:
             without_subjects=tuple(term.text for term in unwanted),
             is_about_renewal=sentence.said("renewal"),
             mentions_paying=sentence.said("verb:pay", "verb:paid", "verb:receive"),
+            is_side_assumed=is_side_assumed and not is_difference,
+            is_difference=is_difference,
         )
+
+    def _passes_over_income(self, selection: Selection) -> bool:
+        return selection.is_outgoing is False and True in self.catalog.sides_of(selection.correspondents)
+
+    def _check_sides_compare(self, selection: Selection, operation: Operation) -> None:
+        """A condition such as a name or a type could be meant for either side, or for both."""
+        if operation != "sum" or selection.ids or self.sentence.said("verb:owe", *_CONDITIONS):
+            raise NotUnderstood(
+                "unclear", [term for term in self.sentence.terms if term.means("verb", "difference", *_CONDITIONS)]
+            )
+        if True not in self.catalog.sides_of(None):
+            raise NotUnderstood("no_income", [])
 
     def _check_nothing_is_left(self, about: Sequence[Term], by: Grouping | None) -> None:
         sentence = self.sentence
@@ -149,8 +176,8 @@ class Interpreter:
     def _with_conditions(self, selection: Selection, modifiers: Modifiers, field: str | None) -> Selection:
         sentence = self.sentence
         paid = read_paid_state(sentence, field)
-        if paid is False and modifiers.measure == "tax" and not sentence.said("type", "name"):  # owed to the tax office
-            raise NotUnderstood("not_understood", [term for term in sentence.terms if term.means("measure", "verb")])
+        if paid is False and modifiers.measure == "tax" and not sentence.said("type", "name"):
+            raise NotUnderstood("tax_owed", [])
         currencies = {
             next((code for code in term.value if code in self.catalog.currencies), term.value[0])
             for term in sentence.terms
@@ -196,7 +223,8 @@ class Interpreter:
             date_field = "expiry_date"
         elif is_of_the_field and (field == "due_date" or (selection.paid is False and sentence.said("modal:must"))):
             date_field = "due_date"
-            selection = selection if selection.paid is not None else replace(selection, paid=False)
+            if selection.paid is None and not sentence.said("earlier:past"):
+                selection = replace(selection, paid=False)
         elif operation in ("list", "count") and selection.paid is not False and dates_the_payment(sentence):
             return replace(selection, periods=periods, date_field="payment_date", paid=True)
         if operation == "earliest" and date_field != "issue_date" and not periods:

@@ -57,7 +57,7 @@ def _most_specific(named: set[str], sentence: Sentence) -> set[str]:
 
 def _implied(sentence: Sentence, operation: Operation, field: str | None, *, is_any: bool) -> set[str]:
     """Empty when any type will do."""
-    if field in ("expiry_date", "notice_deadline"):
+    if field in ("expiry_date", "notice_deadline", "renewal"):
         return set(_AGREEMENTS)
     is_any |= field == "reference_number" or (field == "iban" and sentence.said("name"))
     if operation not in _NEEDING_AMOUNTS and is_any:

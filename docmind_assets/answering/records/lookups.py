@@ -65,9 +65,11 @@ def report_gaps(archive: Archive, query: RecordQuery, language: Language) -> Rec
 
 
 def field_value(record: Record, field: str) -> Any:
+    extraction = record.metadata.intelligence.extraction
+    if field == "renewal":
+        return extraction.terms.renewal if extraction and extraction.terms else None
     if field != "iban":
         return getattr(record, field)
-    extraction = record.metadata.intelligence.extraction
     identifiers = extraction.issuer_identifiers if extraction and not record.is_outgoing else []
     return ", ".join(one for one in identifiers if len(one) >= _SHORTEST_IBAN) or None
 
@@ -99,6 +101,8 @@ class _Lookup:
         if field == "notice_deadline":
             value, evidence, as_of = self._notice(record)
             shown, remarks = value, [self.say("clause", quote=evidence.quote)] if evidence else []
+        elif field == "renewal" and value:
+            evidence = value.evidence
         elif field == "paid":
             shown = next((one.payment_date for one in matches_of(self.archive, [record.id]) if one.is_certain), None)
             is_paid = value or (value is None and record.document_type == "receipt")

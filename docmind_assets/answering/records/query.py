@@ -25,6 +25,8 @@ class RecordQuery:
     without_subjects: tuple[str, ...] = ()
     is_about_renewal: bool = False
     mentions_paying: bool = False
+    is_side_assumed: bool = False  # taken to be about spending, in an archive that has income too
+    is_difference: bool = False  # of income and spending
 
 
 class NotUnderstood(Exception):

@@ -37,6 +37,7 @@ class RecordAnswer:
     count: int | None = None
     basis: Basis | None = None
     facts: list[Fact] = field(default_factory=list)
+    sides: tuple["RecordAnswer", "RecordAnswer"] | None = None  # income and spending, when `totals` is their difference
 
 
 def cite(record: Record | Entry, section: str, evidence: Evidence | None) -> list[Citation]:

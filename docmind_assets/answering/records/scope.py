@@ -1,5 +1,6 @@
 """Tells questions about the records from those that a document's text has to answer."""
 
+from docmind_assets.answering.records.direction import asks_for_debtors
 from docmind_assets.answering.records.intent import BOOKED, MONEY_VERBS
 from docmind_assets.answering.records.query import RecordQuery
 from docmind_assets.answering.records.sentence import Sentence
@@ -12,7 +13,7 @@ _OWN_MONEY = ("verb:spend", "verb:earn", "verb:owe")
 
 def may_be_about_records(sentence: Sentence) -> bool:
     is_terse = sentence.said("name") and sentence.said("year", "month", "unit") and not sentence.said("unknown", "what")
-    return is_terse or sentence.said("ask", "verb", "type", "field", "state", "measure", "still")
+    return is_terse or sentence.said("ask", "verb", "type", "field", "state", "measure", "still", "difference")
 
 
 def asks_for_a_figure(sentence: Sentence, catalog: Catalog) -> bool:
@@ -21,12 +22,16 @@ def asks_for_a_figure(sentence: Sentence, catalog: Catalog) -> bool:
         return False
     is_billed_by = any(catalog.sides_of(term.value) for term in sentence.terms if term.kind == "name")
     is_dated = sentence.said("period", "year", "month")
+    if is_dated and sentence.said("measure:tax") and sentence.said("verb:owe"):
+        return True
     if sentence.said("modal", "unreal") or (sentence.said("name") and not (is_billed_by or is_dated)):
         return False
     is_about_terms = not sentence.said("ask:how_much", "ask:total", "earlier")  # "do we get the lowest price"
     is_personal, is_past = sentence.said("person"), sentence.said("earlier")
     is_excepting = sentence.has_run("verb:spend|verb:earn", "without", "type") and not sentence.said("unknown")
     wants_figure = sentence.said(*_FIGURES) or (sentence.said("ask:count") and sentence.said(*BOOKED, *MONEY_VERBS))
+    if sentence.said("difference") and is_dated and is_personal:
+        return True
     if sentence.said(*_OWN_MONEY) and (
         is_dated or is_billed_by or is_excepting or (is_personal and wants_figure and not is_about_terms)
     ):
@@ -51,11 +56,13 @@ def is_anchored(query: RecordQuery, sentence: Sentence, catalog: Catalog, *, is_
         is_own = sentence.said("person:my", "ask:which") or (sentence.said("person") and sentence.said("type"))
         is_open = selection.paid is False and sentence.said("what", "ask:list", "still")
         return is_specific or is_scoped or query.field == "amount" or (is_own and sentence.said("type")) or is_open
+    if query.is_difference and is_scoped:
+        return False
     if not is_booked:
         is_priced = query.operation in ("sum", "average", "largest", "smallest")
         is_plain = sentence.said("type") and not sentence.said("modal", "refers")
         return sentence.said(*MONEY_VERBS, "type:payslip") if is_priced else is_plain
-    if query.operation == "gaps":
+    if query.operation == "gaps" or asks_for_debtors(sentence):
         return True
     if is_scoped and not is_specific:
         return sentence.said("ask:how_much", "ask:total") or (sentence.said("what") and sentence.said("measure"))
