@@ -7,12 +7,11 @@ from decimal import Decimal
 
 from docmind_assets.archive.archive import Archive
 from docmind_assets.archive.rows import delete_rows, fetch_column, insert_rows
-from docmind_assets.archive.selection import as_plain_reference
+from docmind_assets.archive.selection import LATEST_PAYMENT, DateRange, as_plain_reference
 from docmind_assets.model.tables import Statement
 from resources.database import Connection
 
 SHORTEST_SURE_REFERENCE = 5
-LATEST_PAYMENT = 120  # days after its invoice, for a payment that does not name it
 
 
 @dataclass(frozen=True)
@@ -236,6 +235,14 @@ def matches_of(archive: Archive, ids: Collection[str]) -> list[PaymentMatch]:
         ORDER BY NOT is_certain, payment_date, payment_id, position, invoice_id"""
     with archive.reading() as connection:
         return [PaymentMatch(*row) for row in connection.execute(query, [list(ids)]).fetchall()]
+
+
+def statement_spans(archive: Archive) -> list[DateRange]:
+    """For each bank statement, from its first row to its last row or its own date."""
+    query = """SELECT min(booking_date), max(greatest(booking_date, issue_date))
+        FROM bank_rows JOIN documents ON id = document_id WHERE document_type = 'bank_statement' GROUP BY id"""
+    with archive.reading() as connection:
+        return [DateRange(*row) for row in connection.execute(query).fetchall()]
 
 
 def count_matches(archive: Archive) -> dict[str, int]:

@@ -7,9 +7,12 @@ from typing import Any, Literal, NamedTuple, Protocol
 
 BOOKED_TYPES = ("invoice", "receipt", "utility_bill")
 BILL_TYPES = ("invoice", "utility_bill")
+LATEST_PAYMENT = 120  # days after its invoice, for a payment that does not name it
 
 DateField = Literal["issue_date", "due_date", "expiry_date", "payment_date"]
 Measure = Literal["amount", "net", "tax"]
+# What shows no tax is all net.
+MEASURED: dict[Measure, str] = {"amount": "amount", "net": "coalesce(net, amount)", "tax": "tax"}
 
 
 class Selects(Protocol):
@@ -26,7 +29,15 @@ def as_plain_reference(column: str) -> str:
     return rf"translate(regexp_replace(upper({column}), '[^\pL\pN]', '', 'g'), 'OI', '01')"
 
 
-_PAYMENT_DATE = "(SELECT max(payment_date) FROM payment_matches WHERE invoice_id = entries.id AND is_certain)"
+# Marking an invoice as paid confirms a doubtful match of its amount.
+# A receipt, and an invoice that says itself that it is paid and sets no due date, were paid on their own date.
+_PAYMENT_DATE = """CASE WHEN paid THEN coalesce(
+    (SELECT arg_max(payment_date, (is_certain, payment_date)) FROM payment_matches AS matches
+        WHERE invoice_id = entries.id AND (is_certain OR matches.amount = abs(entries.amount))),
+    CASE WHEN document_type = 'receipt'
+        OR (due_date IS NULL AND entries.id NOT IN (SELECT document_id FROM overrides WHERE field = 'paid'))
+    THEN issue_date END
+) END"""
 _CONDITIONS = {
     "ids": "id IN (SELECT unnest($ids::VARCHAR[]))",
     "without_ids": "id NOT IN (SELECT unnest($without_ids::VARCHAR[]))",
@@ -78,14 +89,21 @@ class Selection:
         parameters = {name: value for name in _CONDITIONS if (value := getattr(self, name)) is not None}
         conditions = ["status = 'archived'", "superseded_by IS NULL", *(_CONDITIONS[name] for name in parameters)]
         if self.periods:
-            within = [f"{self.day} IS NULL"] if self.date_field in ("issue_date", "payment_date") else []
+            within = []
             for number, period in enumerate(self.periods):
-                within.append(f"{self.day} BETWEEN $first_{number} AND $last_{number}")
+                within.append(self._may_be_between(f"$first_{number}", f"$last_{number}"))
                 parameters |= {f"first_{number}": period.first, f"last_{number}": period.last}
             conditions.append(f"({' OR '.join(within)})")
         return " AND ".join(conditions), {
             name: list(value) if isinstance(value, tuple) else value for name, value in parameters.items()
         }
+
+    def _may_be_between(self, first: str, last: str) -> str:
+        if self.date_field == "payment_date":
+            is_near = f"coalesce(issue_date + {LATEST_PAYMENT} >= {first} AND issue_date <= {last}, true)"
+            return f"coalesce({self.day} BETWEEN {first} AND {last}, {is_near})"
+        undated = " OR issue_date IS NULL" if self.date_field == "issue_date" else ""
+        return f"{self.day} BETWEEN {first} AND {last}{undated}"
 
     def left_out(self, measure: Measure | None) -> tuple[str, dict[str, Any]]:
         """An expression for why a selected document does not count, which is null when it does."""
@@ -94,10 +112,12 @@ class Selection:
             reasons.append("WHEN left_out IS NOT NULL THEN left_out")
         if not self.counts_credits:
             reasons.append("WHEN subtype = 'credit_note' THEN subtype")
+        if self.date_field == "payment_date":
+            reasons.append("WHEN paid IS NOT true THEN 'no_payment'")
         if self.periods:
             reasons.append(f"WHEN {self.day} IS NULL THEN 'no_{self.date_field}'")
         if self.currency:
             reasons.append("WHEN currency <> $currency THEN 'other_currency'")
         if measure:
-            reasons.append(f"WHEN {measure} IS NULL THEN 'no_{measure}'")
+            reasons.append(f"WHEN {MEASURED[measure]} IS NULL THEN 'no_{'tax' if measure == 'tax' else 'amount'}'")
         return f"CASE {' '.join(reasons)} END", {"currency": self.currency} if self.currency else {}

@@ -7,8 +7,8 @@ from typing import Literal, NamedTuple
 
 from docmind_assets.archive.archive import Archive
 from docmind_assets.archive.rows import fetch_column
-from docmind_assets.archive.selection import Measure, Selection
-from docmind_assets.archive.sums import GROUP_KEYS, Grouping
+from docmind_assets.archive.selection import MEASURED, Measure, Selection
+from docmind_assets.archive.sums import Grouping, group_key
 
 Pick = Literal["largest", "smallest", "latest", "earliest"]
 
@@ -56,14 +56,15 @@ class Tally:
 
 def _selected(selection: Selection, measure: Measure | None, columns: str) -> tuple[str, dict[str, object]]:
     (condition, parameters), (reason, more) = selection.where(), selection.left_out(measure)
-    query = f"""(SELECT {columns}, currency, {reason} AS reason, {measure or "amount"} AS value,
+    query = f"""(SELECT {columns}, currency, {reason} AS reason, {MEASURED[measure or "amount"]} AS value,
         {selection.day} AS day FROM entries WHERE {condition})"""
     return query, parameters | more
 
 
 def tally(archive: Archive, selection: Selection, measure: Measure | None, by: Grouping | None, listed: int) -> Tally:
     """With no `measure`, documents without an amount count too."""
-    columns = f"id, {GROUP_KEYS[by]} AS key, paid IS true AS is_paid, len(review_reasons) > 0 AS in_review"
+    key = group_key(by, selection.day)
+    columns = f"id, {key} AS key, paid IS true AS is_paid, len(review_reasons) > 0 AS in_review"
     selected, parameters = _selected(selection, measure, columns)
     query = f"""SELECT reason, currency, key, is_paid, in_review, count(*), sum(value), min(day), max(day),
             max({{'day': coalesce(day, DATE '0001-01-01'), 'id': id}}, {listed:d})

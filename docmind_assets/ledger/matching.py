@@ -7,8 +7,9 @@ from collections.abc import Iterator, Sequence
 from datetime import date
 from functools import lru_cache
 
-from docmind_assets.archive.payments import LATEST_PAYMENT, SHORTEST_SURE_REFERENCE, Item, Link
+from docmind_assets.archive.payments import SHORTEST_SURE_REFERENCE, Item, Link
 from docmind_assets.archive.projections import plain_reference
+from docmind_assets.archive.selection import LATEST_PAYMENT
 from docmind_assets.text.names import name_key, name_words, plain_words
 
 # Days from an invoice's date to its payment. A card is often charged just before the invoice is written.

@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from docmind_assets.answering.records.check import check_against_records
+from docmind_assets.ledger.payments import match_payments
 from tests.ledger.books import Books
 from tests.ledger.test_questions import ask
 
@@ -18,6 +19,9 @@ def archive(tmp_path_factory):
         books.bill("bill-9", "Volt plc", "2026-09-28", "240.00", "V-1001", tax_amount="40.00")
         books.bill("bill-10", "Volt plc", "2026-10-14", "60.00", "V-1002", tax_amount="10.00")
         books.bill("till", "Corner Shop", "2026-10-03", "12.00", tax_amount="2.00", document_type="receipt")
+        books.statement("september", ("2026-09-30", "Account fee", "-3.00"))
+        books.statement("october", ("2026-10-05", "Volt V-1001", "-240.00"), ("2026-10-29", "Pell Q-1001", "1200.00"))
+        match_payments(books.archive)
         yield books.archive
 
 
@@ -56,3 +60,66 @@ def test_there_is_no_profit_without_invoices_of_ones_own(books):
     books.bill("bill", "Volt plc", "2026-09-28", "240.00")
     answer = ask(books.archive, "What was my profit in 2026?")
     assert answer.abstained and "own_names" in answer.text
+
+
+@pytest.mark.parametrize(
+    ("question", "euros"),
+    [
+        ("How much did I get paid in October?", "1200.00"),
+        ("How much money came in in October 2026?", "1200.00"),
+        ("Wie viel Geld ist im Oktober eingegangen?", "1200.00"),
+        ("Zahlungseingänge im Oktober 2026", "1200.00"),
+        ("What did Pell pay me in 2026?", "1200.00"),
+        ("How much have my clients paid me?", "1200.00"),
+        ("How much did I pay in October?", "252.00"),
+        ("Wie viel habe ich im Oktober schon bezahlt?", "252.00"),
+        ("What came in in October?", "1200.00"),
+        ("How much have I been paid so far?", "1200.00"),
+        ("How much left my account in October?", "252.00"),
+        ("Wie viel wurde im Oktober abgebucht?", "252.00"),
+        ("How much did I invoice in October?", "600.00"),
+        ("How much did I spend in October?", "72.00"),
+        ("How much of what Volt billed in September has been paid?", "240.00"),
+    ],
+)
+def test_money_that_moved_goes_by_the_day_of_payment(archive, question, euros):
+    assert ask(archive, question).totals == {"EUR": euros}
+
+
+def test_payments_are_grouped_by_their_day_and_open_invoices_are_named(archive):
+    text = ask(archive, "How much did I get paid per month from September to October 2026?").text
+    assert "By month:\n- 2026-10: 1200.00 EUR" in text and "(sale-10): no payment found" in text
+
+
+def test_money_received_is_not_told_for_a_month_without_a_statement(archive):
+    answer = ask(archive, "How much did I get paid in the fourth quarter of 2026?")
+    assert answer.abstained and "2026-11 and 2026-12" in answer.text
+
+
+def test_what_was_billed_stands_in_for_what_was_paid_without_statements(archive):
+    answer = ask(archive, "How much did I pay Volt in 2026?")
+    assert answer.totals == {"EUR": "300.00"} and "none for 60.00 EUR" in answer.text
+
+
+def test_an_instalment_is_named_beside_the_total(books):
+    books.bill("sale", "Pell Books", "2026-09-22", "1200.00", "Q-1001", is_outgoing=True)
+    books.statement("october", ("2026-10-29", "Pell Q-1001 first part", "500.00"))
+    match_payments(books.archive)
+    assert "- 2026-10-29, Pell Q-1001 first part, 500.00 EUR" in ask(books.archive, "What came in in October?").text
+
+
+def test_an_invoice_marked_as_paid_takes_the_day_of_its_doubtful_payment_or_is_named(books):
+    books.bill("transfer", "Pell Books", "2026-09-22", "1234.56", "Q-1001", is_outgoing=True)
+    books.bill("cash", "Orla Ltd", "2026-10-02", "80.00", "Q-1002", is_outgoing=True)
+    books.statement("october", ("2026-10-29", "Transfer", "1234.56"))
+    for name in ("transfer", "cash"):
+        books.set(name, "paid", True)
+    match_payments(books.archive)
+    answer = ask(books.archive, "How much did I get paid in October?")
+    assert answer.totals == {"EUR": "1234.56"} and "80.00 EUR, paid on a day that is not known" in answer.text
+
+
+def test_an_invoice_without_tax_counts_in_full_in_a_net_total(books):
+    books.bill("taxed", "Volt plc", "2026-09-28", "240.00", tax_amount="40.00")
+    books.bill("exempt", "Orla Ltd", "2026-09-29", "70.00")
+    assert ask(books.archive, "Spending in 2026 without VAT").totals == {"EUR": "270.00"}

@@ -24,6 +24,7 @@ __all__ = ["RecordAnswer", "answer_from_records"]
 
 _LONGEST_QUESTION = 600  # characters
 _MOST_NAMES_OFFERED = 8
+_MOST_MONTHS_NAMED = 6
 
 
 def answer_from_records(
@@ -76,6 +77,9 @@ def _answer(archive: Archive, query: RecordQuery, catalog: Catalog, spoken: Lang
         return look_up(archive, query, spoken, today)
     if query.operation == "gaps":
         return report_gaps(archive, query, spoken)
+    if months := query.unknown_months:
+        named = spoken.join(list(months)) if len(months) <= _MOST_MONTHS_NAMED else f"{months[0]} … {months[-1]}"
+        return RecordAnswer(spoken.say("no_statements", months=named), abstained=True)
     if query.is_difference:
         return answer_difference(archive, query, spoken, today, catalog.unreadable)
     return Figures(archive, query, spoken, today).answer(catalog.unreadable)

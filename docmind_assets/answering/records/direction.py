@@ -79,7 +79,7 @@ def _direction_of_receiving(sentence: Sentence) -> bool | None:
         return None if sentence.has_run("per", "type") else False
     if sentence.said("name") and not (sentence.said("person:i") and sentence.said("ask:how_much", "ask:total")):
         return None
-    return sentence.said("ask:how_much", "ask:total")
+    return sentence.said("ask:how_much", "ask:total") or (None if sentence.said("what") else False)
 
 
 def _is_a_verb(sentence: Sentence) -> bool:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from datetime import date
 from decimal import Decimal
 
+from docmind_assets.answering.records.cash import doubtful_payments
 from docmind_assets.answering.records.date_ranges import MONTHS_IN
 from docmind_assets.answering.records.query import RecordQuery
 from docmind_assets.answering.records.reading import describe
@@ -148,7 +149,9 @@ class Figures:
     def _details(self) -> Iterator[str]:
         say, counted = self.language.say, self.tally.counted
         paid, unpaid = ([part for part in counted if part.is_paid is state] for state in (True, False))
-        if (
+        if self.query.selection.date_field == "payment_date":
+            yield from self._about_payments()
+        elif (
             self.query.mentions_paying
             and self.query.operation == "sum"
             and unpaid
@@ -171,6 +174,17 @@ class Figures:
             names = [self.entries[one].file_name for one in self.tally.listed(self.in_review)]
             yield from self._block(say("in_review"), names, sum(part.size for part in self.in_review))
 
+    def _about_payments(self) -> Iterator[str]:
+        yield self.language.say("by_payment")
+        if undated := [part for part in self.left_out if part.left_out == "no_payment_date"]:
+            yield self.language.say("day_unknown", totals=self._money(undated))
+        if doubtful := doubtful_payments(self.archive, self.query.selection):
+            lines = [
+                f"{one.payment_date}, {one.description}, {money_text(one.amount, one.currency)}"
+                for one in doubtful[-MOST_LISTED:]
+            ]
+            yield from self._block(self.language.say("doubtful"), lines, len(doubtful))
+
     def _block(self, title: str, lines: list[str], total: int) -> Iterator[str]:
         yield title
         yield from (f"- {line}" for line in lines)
@@ -179,6 +193,8 @@ class Figures:
 
     def _line(self, entry: Entry) -> str:
         value = getattr(entry, self.query.measure)
+        if value is None and self.query.measure == "net":
+            value = entry.amount
         cells = [entry.issue_date, entry.correspondent_name or entry.title, entry.reference_number]
         cells.append(None if value is None else money_text(value, entry.currency))
         for name in ("due_date", "expiry_date"):

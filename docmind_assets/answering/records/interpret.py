@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import date
 from itertools import pairwise
 
-from docmind_assets.answering.records import intent, subjects
+from docmind_assets.answering.records import cash, intent, subjects
 from docmind_assets.answering.records.date_ranges import merged
 from docmind_assets.answering.records.direction import (
     check_is_a_fact,
@@ -50,6 +50,9 @@ class Interpreter:
         selection = self._with_conditions(selection, modifiers, field)
         selection = self._with_dates(selection, operation, field)
         self._check_nothing_is_left(about, by)
+        unknown_months: list[str] = []
+        if field is None and modifiers.measure != "tax" and not is_difference:
+            selection, unknown_months = self._with_payment_days(selection)
         if is_difference:
             self._check_sides_compare(selection, operation)
         is_side_assumed = direction is None and self._passes_over_income(selection)
@@ -85,6 +88,7 @@ class Interpreter:
             is_about_renewal=sentence.said("renewal"),
             mentions_paying=sentence.said("verb:pay", "verb:paid", "verb:receive"),
             is_side_assumed=is_side_assumed and not is_difference,
+            unknown_months=tuple(unknown_months),
             is_difference=is_difference,
         )
 
@@ -166,7 +170,8 @@ class Interpreter:
                 raise NotUnderstood("which_side", [])
         elif is_outgoing is None and selection.ids is None:
             is_addressed = self.sentence.has_run("type:bill", "to|towards", "name") and True in sides
-            is_outgoing = bool(names) and (sides == {True} or is_addressed)
+            is_received = self.sentence.said("verb:receive") and not self.sentence.said("type")  # "what came in"
+            is_outgoing = (sides == {True} or is_addressed) if names else is_received and True in sides
         if names and is_outgoing is not None:
             for name in names:
                 if self.catalog.sides_of((name,)) == {not is_outgoing}:
@@ -230,6 +235,18 @@ class Interpreter:
         if operation == "earliest" and date_field != "issue_date" and not periods:
             periods = (DateRange(first=self.today),)
         return replace(selection, periods=periods, date_field=date_field)
+
+    def _with_payment_days(self, selection: Selection) -> tuple[Selection, list[str]]:
+        """People say "pay" for what they were billed, so that stands in. What they invoiced is not what came in."""
+        if not cash.is_about_payments(self.sentence, selection):
+            return selection, []
+        unknown = cash.months_unknown(self.archive, selection, self.today)
+        if selection.is_outgoing:
+            is_told = not selection.periods and cash.has_payments(self.archive, selection)
+            return cash.by_day_of_payment(selection), [] if is_told else unknown
+        if unknown or not cash.has_payments(self.archive, selection):
+            return selection, []
+        return cash.by_day_of_payment(selection), []
 
     def _subjects(self, selection: Selection, operation: Operation) -> list[Term]:
         """An unknown word is tried as one where the documents themselves can vouch for it."""

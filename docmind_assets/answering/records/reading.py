@@ -47,13 +47,13 @@ def _parts(query: RecordQuery, language: Language) -> Iterator[str]:
         "tags": language.join(list(selection.tags or ()), "or"),
         "subjects": " ".join(query.subjects),
         **{name: getattr(selection, name) for name in ("least_amount", "most_amount", "currency", "due_before")},
-        "paid" if selection.paid else "unpaid": selection.paid is not None,
+        "paid" if selection.paid else "unpaid": selection.paid is not None and selection.date_field != "payment_date",
         "needs_review": selection.needs_review,
         selection.date_field: language.join([_range_text(period, language) for period in selection.periods], "or"),
     }
     yield from (language.say(f"part.{name}", value=value) for name, value in values.items() if value)
     if not selection.periods:
-        yield language.say("part.any_date")
+        yield language.say("part.paid_any_date" if selection.date_field == "payment_date" else "part.any_date")
 
 
 def _range_text(period: DateRange, language: Language) -> str:

@@ -7,7 +7,7 @@ from docmind_assets.answering.records.terms import Term
 # These say nothing on their own; they only colour the terms around them.
 _HARMLESS = (
     *("person", "what", "earlier", "modal", "already", "still", "last_day", "comma", "dash", "and"),
-    *("from", "to", "towards", "by", "with", "outward"),
+    *("from", "to", "towards", "by", "with", "outward", "by_bank"),
 )
 
 
