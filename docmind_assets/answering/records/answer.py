@@ -4,6 +4,7 @@ from collections.abc import Collection
 from datetime import date
 
 from docmind_assets.answering.records import scope
+from docmind_assets.answering.records.cash import months_of_unknown_income
 from docmind_assets.answering.records.difference import answer_difference
 from docmind_assets.answering.records.figures import Figures
 from docmind_assets.answering.records.interpret import Interpreter
@@ -77,8 +78,8 @@ def _answer(archive: Archive, query: RecordQuery, catalog: Catalog, spoken: Lang
         return look_up(archive, query, spoken, today)
     if query.operation == "gaps":
         return report_gaps(archive, query, spoken)
-    if months := query.unknown_months:
-        named = spoken.join(list(months)) if len(months) <= _MOST_MONTHS_NAMED else f"{months[0]} … {months[-1]}"
+    if months := months_of_unknown_income(archive, query.selection, today):
+        named = spoken.join(months) if len(months) <= _MOST_MONTHS_NAMED else f"{months[0]} … {months[-1]}"
         return RecordAnswer(spoken.say("no_statements", months=named), abstained=True)
     if query.is_difference:
         return answer_difference(archive, query, spoken, today, catalog.unreadable)

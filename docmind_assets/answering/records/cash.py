@@ -16,7 +16,36 @@ _DAY_UNKNOWN = ("no_payment", "no_payment_date")
 _MONTH_END = 26  # a month's last statement may be dated on its last working day
 
 
-def is_about_payments(sentence: Sentence, selection: Selection) -> bool:
+def dated_as_asked(archive: Archive, sentence: Sentence, selection: Selection, today: date) -> Selection:
+    """People also say "pay" for what they were billed, so that stands in when the payments are not known."""
+    if not _is_about_payments(sentence, selection):
+        return selection
+    if selection.is_outgoing or (_has_payments(archive, selection) and not _months_unknown(archive, selection, today)):
+        return _by_day_of_payment(selection)
+    return selection
+
+
+def months_of_unknown_income(archive: Archive, selection: Selection, today: date) -> list[str]:
+    """Those that keep a question about money received from being answered: nothing stands in for it."""
+    if not selection.is_outgoing or selection.date_field != "payment_date":
+        return []
+    return (
+        _months_unknown(archive, selection, today) if selection.periods or not _has_payments(archive, selection) else []
+    )
+
+
+def doubtful_payments(archive: Archive, selection: Selection) -> list[PaymentMatch]:
+    """Of open invoices, such as instalments. Each is given once, though it may be for several."""
+    matches = matches_of(archive, entry_ids(archive, replace(selection, periods=(), paid=False)))
+    doubtful = {
+        (match.payment_id, match.position): match
+        for match in matches
+        if any(first <= (match.payment_date or date.min) <= last for first, last in selection.periods or [DateRange()])
+    }
+    return list(doubtful.values())
+
+
+def _is_about_payments(sentence: Sentence, selection: Selection) -> bool:
     """ "What did I get paid in May?" and "What did I pay in May?", but not "What did I invoice?" """
     if selection.paid is False or selection.is_outgoing is None or selection.date_field != "issue_date":
         return False
@@ -33,20 +62,20 @@ def is_about_payments(sentence: Sentence, selection: Selection) -> bool:
     return bool(selection.periods) and sentence.said(*PAYING)
 
 
-def by_day_of_payment(selection: Selection) -> Selection:
+def _by_day_of_payment(selection: Selection) -> Selection:
     """With no condition on `paid`, so that the answer can name the invoices that have no payment."""
     return replace(selection, date_field="payment_date", paid=None)
 
 
-def has_payments(archive: Archive, selection: Selection) -> bool:
+def _has_payments(archive: Archive, selection: Selection) -> bool:
     """Without any, these bills are paid from an account whose statements the archive lacks."""
-    return tally(archive, replace(by_day_of_payment(selection), periods=(DateRange(),)), None, None, 1).count > 0
+    return tally(archive, replace(_by_day_of_payment(selection), periods=(DateRange(),)), None, None, 1).count > 0
 
 
-def months_unknown(archive: Archive, selection: Selection, today: date) -> list[str]:
+def _months_unknown(archive: Archive, selection: Selection, today: date) -> list[str]:
     """Those in which a selected invoice may have been paid, and which no bank statement covers."""
     periods = selection.periods or (DateRange(),)
-    parts = tally(archive, replace(by_day_of_payment(selection), periods=periods), None, None, 1).parts
+    parts = tally(archive, replace(_by_day_of_payment(selection), periods=periods), None, None, 1).parts
     if not any(part.left_out in _DAY_UNKNOWN for part in parts):
         return []
     billed = tally(archive, replace(selection, date_field="issue_date", periods=(), paid=None), None, None, 1)
@@ -56,17 +85,6 @@ def months_unknown(archive: Archive, selection: Selection, today: date) -> list[
     wanted = [month for month in months if month < today.replace(day=1)] or months
     spans = statement_spans(archive)
     return [month.isoformat()[:7] for month in wanted if not _is_covered(month, spans)]
-
-
-def doubtful_payments(archive: Archive, selection: Selection) -> list[PaymentMatch]:
-    """Of open invoices, such as instalments. Each is given once, though it may be for several."""
-    matches = matches_of(archive, entry_ids(archive, replace(selection, periods=(), paid=False)))
-    doubtful = {
-        (match.payment_id, match.position): match
-        for match in matches
-        if any(first <= (match.payment_date or date.min) <= last for first, last in selection.periods or [DateRange()])
-    }
-    return list(doubtful.values())
 
 
 def _months(first: date, last: date) -> Iterator[date]:

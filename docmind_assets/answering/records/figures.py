@@ -182,6 +182,7 @@ class Figures:
             lines = [
                 f"{one.payment_date}, {one.description}, {money_text(one.amount, one.currency)}"
                 for one in doubtful[-MOST_LISTED:]
+                if one.amount is not None
             ]
             yield from self._block(self.language.say("doubtful"), lines, len(doubtful))
 

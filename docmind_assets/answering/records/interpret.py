@@ -50,19 +50,8 @@ class Interpreter:
         selection = self._with_conditions(selection, modifiers, field)
         selection = self._with_dates(selection, operation, field)
         self._check_nothing_is_left(about, by)
-        unknown_months: list[str] = []
         if field is None and modifiers.measure != "tax" and not is_difference:
-            selection, unknown_months = self._with_payment_days(selection)
-        if is_difference:
-            self._check_sides_compare(selection, operation)
-        is_side_assumed = direction is None and self._passes_over_income(selection)
-        # Tax is both charged and paid, so "VAT in 2026" has no likelier side.
-        is_difference |= (
-            is_side_assumed
-            and operation == "sum"
-            and modifiers.measure == "tax"
-            and not sentence.said("type", "verb", "state", *_CONDITIONS)
-        )
+            selection = cash.dated_as_asked(self.archive, sentence, selection, self.today)
         if by is None and operation == "sum" and len(selection.correspondents or ()) > 1:
             by = "correspondent"
         if by in ("month", "quarter") and selection.types == ("insurance_document",):
@@ -75,7 +64,7 @@ class Interpreter:
         narrowed = self._narrowed(replace(selection, periods=()) if operation == "gaps" else selection, about, field)
         unwanted = [term for term in modifiers.excluded if term.kind == "subject"]
         narrowed = subjects.without_subjects(self.archive, narrowed, unwanted, self.catalog)
-        return RecordQuery(
+        query = RecordQuery(
             operation,
             replace(narrowed, periods=selection.periods, counts_credits=counts_credits),
             modifiers.measure,
@@ -87,22 +76,29 @@ class Interpreter:
             without_subjects=tuple(term.text for term in unwanted),
             is_about_renewal=sentence.said("renewal"),
             mentions_paying=sentence.said("verb:pay", "verb:paid", "verb:receive"),
-            is_side_assumed=is_side_assumed and not is_difference,
-            unknown_months=tuple(unknown_months),
-            is_difference=is_difference,
         )
+        if is_difference:
+            return self._as_difference(query)
+        return self._with_open_side(query) if direction is None else query
 
-    def _passes_over_income(self, selection: Selection) -> bool:
-        return selection.is_outgoing is False and True in self.catalog.sides_of(selection.correspondents)
-
-    def _check_sides_compare(self, selection: Selection, operation: Operation) -> None:
+    def _as_difference(self, query: RecordQuery) -> RecordQuery:
         """A condition such as a name or a type could be meant for either side, or for both."""
-        if operation != "sum" or selection.ids or self.sentence.said("verb:owe", *_CONDITIONS):
-            raise NotUnderstood(
-                "unclear", [term for term in self.sentence.terms if term.means("verb", "difference", *_CONDITIONS)]
-            )
+        if query.operation != "sum" or query.selection.ids or self.sentence.said("verb:owe", *_CONDITIONS):
+            terms = [term for term in self.sentence.terms if term.means("verb", "difference", *_CONDITIONS)]
+            raise NotUnderstood("unclear", terms)
         if True not in self.catalog.sides_of(None):
             raise NotUnderstood("no_income", [])
+        return replace(query, is_difference=True)
+
+    def _with_open_side(self, query: RecordQuery) -> RecordQuery:
+        """Spending is the likelier side. But tax is both charged and paid, so "VAT in 2026" has none."""
+        selection = query.selection
+        if selection.is_outgoing is not False or True not in self.catalog.sides_of(selection.correspondents):
+            return query
+        is_bare = not self.sentence.said("verb", "state", *_CONDITIONS)
+        if is_bare and query.operation == "sum" and query.measure == "tax":
+            return replace(query, is_difference=True)
+        return replace(query, is_side_assumed=True)
 
     def _check_nothing_is_left(self, about: Sequence[Term], by: Grouping | None) -> None:
         sentence = self.sentence
@@ -235,18 +231,6 @@ class Interpreter:
         if operation == "earliest" and date_field != "issue_date" and not periods:
             periods = (DateRange(first=self.today),)
         return replace(selection, periods=periods, date_field=date_field)
-
-    def _with_payment_days(self, selection: Selection) -> tuple[Selection, list[str]]:
-        """People say "pay" for what they were billed, so that stands in. What they invoiced is not what came in."""
-        if not cash.is_about_payments(self.sentence, selection):
-            return selection, []
-        unknown = cash.months_unknown(self.archive, selection, self.today)
-        if selection.is_outgoing:
-            is_told = not selection.periods and cash.has_payments(self.archive, selection)
-            return cash.by_day_of_payment(selection), [] if is_told else unknown
-        if unknown or not cash.has_payments(self.archive, selection):
-            return selection, []
-        return cash.by_day_of_payment(selection), []
 
     def _subjects(self, selection: Selection, operation: Operation) -> list[Term]:
         """An unknown word is tried as one where the documents themselves can vouch for it."""

@@ -26,7 +26,6 @@ class RecordQuery:
     is_about_renewal: bool = False
     mentions_paying: bool = False
     is_side_assumed: bool = False  # taken to be about spending, in an archive that has income too
-    unknown_months: tuple[str, ...] = ()  # which keep money received from being told
     is_difference: bool = False  # of income and spending
 
 
