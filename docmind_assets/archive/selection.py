@@ -112,6 +112,9 @@ class Selection:
             reasons.append("WHEN left_out IS NOT NULL THEN left_out")
         if not self.counts_credits:
             reasons.append("WHEN subtype = 'credit_note' THEN subtype")
+        # Where its credit note is not selected to offset it.
+        if self.paid is False and (not self.counts_credits or self.due_before or self.date_field == "due_date"):
+            reasons.append("WHEN id IN (SELECT document_id FROM cancellations) THEN 'cancelled'")
         if self.date_field == "payment_date":
             reasons.append("WHEN paid IS NOT true THEN 'no_payment'")
         if self.periods:

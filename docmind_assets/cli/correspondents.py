@@ -1,12 +1,10 @@
 """`correspondents`: list, rename and merge."""
 
-import json
-
 import click
 
 from docmind_assets.archive.correspondents import list_correspondents
 from docmind_assets.cli.options import json_option, open_archive
-from docmind_assets.cli.output import print_table, say
+from docmind_assets.cli.output import print_json, print_table, say
 from docmind_assets.pipeline import renaming
 
 
@@ -25,7 +23,7 @@ def list_all(as_json: bool) -> None:
     """List them, with their number of documents and the spellings that stand for them."""
     known = list_correspondents(open_archive())
     if as_json:
-        click.echo(json.dumps([vars(one) for one in known], ensure_ascii=False, indent=2))
+        print_json([vars(one) for one in known])
         return
     rows = (
         [one.name, one.document_count, "; ".join(name for name in one.spellings if name != one.name)] for one in known

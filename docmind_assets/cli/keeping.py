@@ -8,6 +8,7 @@ import click
 from docmind_assets.answering import indexing
 from docmind_assets.archive.backup import restore_backup, write_backup
 from docmind_assets.assets.ingest import ingest
+from docmind_assets.cli.interrupts import ending_on_interrupt
 from docmind_assets.cli.options import open_archive
 from docmind_assets.cli.output import SHORT_ID, count_of, note, say
 from docmind_assets.errors import DocMindError
@@ -26,7 +27,7 @@ def verify(repair: bool) -> None:
     count, faults = find_faults(archive)
     if faults and repair:
         reopen_faulty(archive, faults)
-        with Pipeline(archive) as pipeline:
+        with ending_on_interrupt(), Pipeline(archive) as pipeline:
             ingest(pipeline, [], only_unfinished=True)
         count, faults = find_faults(archive)
     for fault, ids in faults.items():

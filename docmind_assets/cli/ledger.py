@@ -1,6 +1,5 @@
 """`export`, `deadlines` and `payments`."""
 
-import json
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -17,7 +16,7 @@ from docmind_assets.archive.filters import DocumentFilter
 from docmind_assets.archive.payments import PaymentMatch, doubtful_matches, matches_of
 from docmind_assets.archive.sums import Grouping
 from docmind_assets.cli.options import filter_options, json_option, open_archive, to_date
-from docmind_assets.cli.output import SHORT_ID, count_of, note, print_table, say
+from docmind_assets.cli.output import SHORT_ID, count_of, note, print_json, print_table, say
 from docmind_assets.errors import DocMindError
 from docmind_assets.ledger.deadlines import Deadline, find_deadlines
 from docmind_assets.ledger.exports.export import Format, export, export_summary
@@ -113,7 +112,7 @@ def deadlines(as_of: date | None, ics: Path | None, as_json: bool) -> None:
             file.write(as_calendar(found))
         note(f"Wrote {count_of(len(found), 'event')} to {ics}.")
     if as_json:
-        _print_json([_deadline_fields(deadline) for deadline in found])
+        print_json([_deadline_fields(deadline) for deadline in found])
     elif found:
         rows = ([one.date, one.summary, one.entry.file_name, _remarks(one)] for one in found)
         print_table(["Date", "Deadline", "File", "Notes"], rows)
@@ -141,17 +140,12 @@ def _deadline_fields(deadline: Deadline) -> dict[str, Any]:
 
 
 def _entry_fields(entry: Entry) -> dict[str, Any]:
-    names = ("id", "file_name", "correspondent_name", "reference_number", "due_date", "side", "currency")
-    amount = None if entry.amount is None else in_currency(entry.amount, entry.currency)
-    return {name: getattr(entry, name) for name in names} | {"amount": amount}
+    names = ("id", "file_name", "correspondent_name", "reference_number", "due_date", "side", "currency", "amount")
+    return {name: getattr(entry, name) for name in names}
 
 
 def _match_fields(match: PaymentMatch) -> dict[str, Any]:
     return asdict(match) | {"amount": match.amount and in_currency(match.amount, match.currency or NO_CURRENCY)}
-
-
-def _print_json(value: object) -> None:
-    click.echo(json.dumps(value, default=str, ensure_ascii=False, indent=2))
 
 
 @click.command()
@@ -171,7 +165,7 @@ def payments(selection: DocumentFilter, as_json: bool) -> None:
         ]
         unpaid, gaps = unpaid_invoices(archive, selection), find_gaps(archive)
     if as_json:
-        _print_json(
+        print_json(
             {
                 "matched": [_match_fields(match) for match in matched],
                 "doubtful": [_match_fields(match) for match in doubtful],

@@ -1,5 +1,6 @@
 """Tables and messages. Documents' text is printed as text: never as markup, never as terminal control codes."""
 
+import json
 import re
 import shutil
 import sys
@@ -29,6 +30,10 @@ def note(text: str) -> None:
 
 def count_of(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def print_json(value: object) -> None:
+    click.echo(json.dumps(value, default=str, ensure_ascii=False, indent=2))
 
 
 def print_json_list(models: Iterable[BaseModel]) -> None:

@@ -7,7 +7,7 @@ from datetime import date, timedelta
 from docmind_assets.archive.archive import Archive
 from docmind_assets.archive.deadlines import DatedDocument, Kind, StoredTerms, due_dates, store_deadlines, stored_terms
 from docmind_assets.archive.entries import Entry, get_entries
-from docmind_assets.ledger.money import money_text
+from docmind_assets.ledger.money import money_text, with_usual_decimals
 from docmind_assets.model.values import Evidence
 from docmind_assets.text.periods import notice_deadline
 
@@ -38,7 +38,7 @@ def find_deadlines(archive: Archive, as_of: date, until: date = date.max) -> lis
     with archive.reading():
         contracts = {one.document_id: one for one in stored_terms(archive)}
         dated = [one for one in _dates(archive, list(contracts.values()), as_of) if one.date <= until]
-        entries = {entry.id: entry for entry in get_entries(archive, [one.document_id for one in dated])}
+        entries = {one.id: with_usual_decimals(one) for one in get_entries(archive, [one.document_id for one in dated])}
     return [
         Deadline(day, kind, entries[one], day < as_of, notice_clause(contracts[one]) if kind == "notice" else None)
         for day, kind, one in dated

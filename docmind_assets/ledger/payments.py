@@ -9,6 +9,7 @@ from docmind_assets.archive.entries import Entry, get_entries, unpaid_ids
 from docmind_assets.archive.filters import DocumentFilter
 from docmind_assets.archive.records import iter_records
 from docmind_assets.ledger.matching import match_amount
+from docmind_assets.ledger.money import with_usual_decimals
 from docmind_assets.model.tables import Statement
 
 
@@ -26,7 +27,7 @@ def match_payments(archive: Archive) -> None:
 def unpaid_invoices(archive: Archive, selection: DocumentFilter, limit: int | None = None) -> list[Entry]:
     """Those with no payment found, the first due first. `side` tells what the owner owes from what is owed to them."""
     with archive.reading():
-        return get_entries(archive, unpaid_ids(archive, selection, limit))
+        return [with_usual_decimals(entry) for entry in get_entries(archive, unpaid_ids(archive, selection, limit))]
 
 
 def _statements(archive: Archive, ids: list[str]) -> Iterator[tuple[str, Statement]]:

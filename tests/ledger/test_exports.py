@@ -50,8 +50,9 @@ def test_csv_keeps_text_as_text_and_numbers_as_numbers(desk):
     assert [rows[name]["counted_as"] for name in ("a.pdf", "copy.pdf", "own.pdf")] == ["spending", "", "income"]
 
 
-def test_german_csv_suits_german_excel(desk):
-    (desk.settings["home"] / "docmind.toml").write_text('language = "de"')
+@pytest.mark.parametrize("language", ["de", "fr", "nl", "es", "it"])
+def test_csv_suits_the_excel_of_its_language(desk, language):
+    (desk.settings["home"] / "docmind.toml").write_text(f'language = "{language}"')
     [spent, earned] = csv_rows(desk.run("export --summary month --year 2026"), ";")
     assert (spent["month"], spent["amount"], earned["amount"]) == ("2026-03", "1200,00", "900,00")
 

@@ -123,3 +123,13 @@ def test_an_invoice_without_tax_counts_in_full_in_a_net_total(books):
     books.bill("taxed", "Volt plc", "2026-09-28", "240.00", tax_amount="40.00")
     books.bill("exempt", "Orla Ltd", "2026-09-29", "70.00")
     assert ask(books.archive, "Spending in 2026 without VAT").totals == {"EUR": "270.00"}
+
+
+def test_a_cancelled_invoice_is_neither_open_nor_overdue(books):
+    books.bill("cancelled", "Volt plc", "2026-09-01", "240.00", "V-1001")
+    books.bill("open", "Volt plc", "2026-09-02", "70.00", "V-1002")
+    books.bill("credit", "Volt plc", "2026-09-03", "-240.00", cites=["V-1001"], subtype="credit_note", due_date=None)
+    match_payments(books.archive)
+    assert ask(books.archive, "Which invoices are unpaid?").count == 1
+    for question in ("How much is overdue?", "How much do I owe Volt?"):
+        assert ask(books.archive, question).totals == {"EUR": "70.00"}

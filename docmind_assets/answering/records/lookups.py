@@ -110,9 +110,9 @@ class _Lookup:
         elif field == "iban" and value:
             evidence = self._line_with(record, value[:_SHORTEST_IBAN])
         elif field == "amount" and value is not None:
-            shown = money_text(value, record.currency or "XXX")
+            shown = money_text(value, record.currency)
         elif field == "due_date" and record.amount is not None:
-            remarks = [self.say("field.to_pay", value=money_text(record.amount, record.currency or "XXX"))]
+            remarks = [self.say("field.to_pay", value=money_text(record.amount, record.currency))]
         elif field == "expiry_date" and self._renews(record):
             if value and value < self.today:
                 raise NotAboutRecords  # the first term is over, and only the clause tells what followed

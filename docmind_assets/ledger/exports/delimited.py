@@ -8,13 +8,12 @@ from typing import IO
 
 from docmind_assets.ledger.exports.tables import Cell, Rows
 
-# Excel splits columns and reads numbers by the system's language: the separator, then the decimal mark.
-_MARKS = {"en": (",", "."), "de": (";", ",")}
 _FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 def write_csv(output: IO[bytes], header: Iterable[str], rows: Rows, language: str) -> None:
-    separator, decimal_mark = _MARKS[language]
+    # Excel splits columns and reads numbers by the system's language. All of ours but English have a decimal comma.
+    separator, decimal_mark = (",", ".") if language == "en" else (";", ",")
     # Without the byte order mark, Excel takes the file for Latin-1.
     writer = csv.writer(codecs.getwriter("utf-8-sig")(output), delimiter=separator)
     writer.writerow(header)

@@ -8,7 +8,7 @@ from docmind_assets.archive.archive import Archive
 from docmind_assets.archive.entries import Entry
 from docmind_assets.archive.filters import DocumentFilter
 from docmind_assets.archive.sums import Grouping
-from docmind_assets.ledger.money import NO_CURRENCY, in_currency
+from docmind_assets.ledger.money import NO_CURRENCY, with_usual_decimals
 from docmind_assets.ledger.totals import totals
 
 Cell = str | int | bool | date | Decimal | None
@@ -42,8 +42,7 @@ SUMMARY_COLUMNS = {"side": 11, "currency": 10, "count": 8, "amount": 14, "in_rev
 
 
 def document_rows(entries: Iterable[Entry]) -> Rows:
-    for entry in entries:
-        amounts = (entry.amount, entry.net, entry.tax)
+    for entry in map(with_usual_decimals, entries):
         left_out = entry.left_out or ("no_amount" if entry.side and entry.amount is None else None)
         yield [
             entry.issue_date,
@@ -51,7 +50,9 @@ def document_rows(entries: Iterable[Entry]) -> Rows:
             entry.document_type,
             entry.subtype,
             entry.reference_number,
-            *(None if amount is None else in_currency(amount, entry.currency) for amount in amounts),
+            entry.amount,
+            entry.net,
+            entry.tax,
             None if entry.currency == NO_CURRENCY else entry.currency,
             None if left_out else entry.side,
             left_out,
