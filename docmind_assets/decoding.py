@@ -1,5 +1,10 @@
 """Turns the bytes of a text file into text, however it was saved."""
 
+import logging
+
+# It warns of undecodable characters even in an empty file, and names no file.
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
+
 # Programs that declare these write Windows-1252, which adds the euro sign and typographic quotes.
 _READ_AS_WINDOWS = ["iso-8859-1", "latin1"]
 

@@ -3,6 +3,7 @@
 import json
 import os
 import tomllib
+from io import StringIO
 from pathlib import Path
 from typing import Annotated, Any, Literal
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
@@ -140,7 +141,7 @@ def _read_settings_file(path: Path) -> dict[str, Any]:
         _check_not_misnamed(path)
         return {}
     try:
-        found = tomllib.loads(text_of(path.read_bytes()))
+        found = tomllib.loads(StringIO(text_of(path.read_bytes()), newline=None).read())
     except tomllib.TOMLDecodeError as error:
         hint = f"Text needs straight quotes, and {_BACKSLASH_HINT}."
         raise DocMindError(f"{path} is not valid TOML: {error}. {hint}") from None

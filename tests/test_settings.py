@@ -28,6 +28,12 @@ def test_the_file_may_be_saved_as_windows_does(settings_file, encoding):
     assert (load_settings().language, load_settings().own_names) == ("de", ["Jörg Ott"])
 
 
+@pytest.mark.parametrize("content", [b"", "\r\n".encode("utf-16"), b"# mine\r# too\r"])
+def test_a_file_without_settings_is_read_in_silence(settings_file, caplog, content):
+    settings_file.write_bytes(content)
+    assert (load_settings().language, caplog.text) == ("en", "")
+
+
 @pytest.mark.parametrize("name", ["docmind.toml.txt", "DocMind.TOML"])
 def test_a_misnamed_file_is_not_passed_over(settings_file, name):
     settings_file.with_name(name).write_text('language = "de"')

@@ -1,5 +1,6 @@
 """Reads the JSON Lines that `ask --batch` and `check --batch` take."""
 
+from io import StringIO
 from typing import IO, TypeVar
 
 from pydantic import BaseModel, ValidationError
@@ -27,7 +28,7 @@ Line = TypeVar("Line", bound=BaseModel)
 def read_batch(file: IO[bytes], shape: type[Line]) -> list[Line]:
     """Reads it all first, so that a bad line stops the batch before any work is done."""
     batch = []
-    for number, line in enumerate(text_of(file.read()).split("\n"), 1):
+    for number, line in enumerate(StringIO(text_of(file.read()), newline=None), 1):
         try:
             if line.strip():
                 batch.append(shape.model_validate_json(line))
