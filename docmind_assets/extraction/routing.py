@@ -13,6 +13,7 @@ from docmind_assets.extraction.routing_subtypes import (
     is_list_of_bookings,
     overruling_title,
 )
+from docmind_assets.extraction.routing_titles import CLEAR_TITLE
 from docmind_assets.model.pages import ParsedDocument
 from docmind_assets.model.registry import REGISTRY, DocumentType
 from docmind_assets.model.results import Routing
@@ -25,6 +26,7 @@ SURE_OF_TYPE = 0.6
 _HIGHEST_CONFIDENCE = 0.99
 _COVERING_MAIL_CONFIDENCE = 0.9
 _BOOKINGS_CONFIDENCE = 0.7
+_PLAUSIBLE_UTILITY = 0.25
 _LEAST_ALTERNATIVE = 0.02
 _MOST_PHRASES_IN_A_HINT = 4
 
@@ -33,7 +35,7 @@ Weights = dict[str, list[float]]  # for each feature, what it adds to each type 
 
 def route(parsed: ParsedDocument) -> Routing:
     seen = observe(parsed)
-    chances = type_chances(seen.features, _weights())
+    chances = _with_named_utility(type_chances(seen.features, _weights()), seen)
     likeliest = max(chances, key=chances.__getitem__)
     if parsed.embedded_invoice:
         kind, confidence = Kind("invoice", parsed.embedded_invoice.subtype), 1.0
@@ -71,6 +73,14 @@ def type_chances(features: dict[str, float], weights: Weights) -> dict[DocumentT
     odds = [math.exp(score) for score in scores]
     total = sum(odds)
     return {name: odd / total for name, odd in zip(REGISTRY, odds, strict=True)}
+
+
+def _with_named_utility(chances: dict[DocumentType, float], seen: Observations) -> dict[DocumentType, float]:
+    """A utility bill is an invoice too, so an invoice's wording is no argument against the heading "Phone bill"."""
+    is_named = any(one.kind.document_type == "utility_bill" and one.strength >= CLEAR_TITLE for one in seen.titles[:1])
+    if not is_named or chances["utility_bill"] < _PLAUSIBLE_UTILITY:
+        return chances
+    return chances | {"utility_bill": chances["utility_bill"] + chances["invoice"], "invoice": 0.0}
 
 
 @cache

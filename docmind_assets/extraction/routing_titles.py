@@ -14,6 +14,9 @@ CLEAR_TITLE = 0.4  # a weaker one is likely a label or a mention
 _FILE_OR_WEB_ADDRESS = re.compile(r"\.(?:html?|pdf|docx?|txt)\b|www\.|://|@", re.I)
 _NUMBER_PREFIX = re.compile(r"(?<=[ #])[A-Z]{2,4}[-/](?=\d)")
 _SPACED_OUT = re.compile(r"\b(?:[^\W\d] ){4,}[^\W\d]\b")
+_DATELINE = re.compile(r"[^\d,]{3,}, \D{0,4}\d\d?\W.*\d\d")  # "Köln, den 10.11.2026"
+_JOINING_SIGN = re.compile(r"[^\W\d] ?[/&+] ?[^\W\d]")
+_MAY_BE_A_BILL_TOO = ("order_confirmation", "delivery_note")
 _MOST_LINES = 60
 _MOST_CHARACTERS = 90
 _MOST_TITLE_WORDS = 5
@@ -69,7 +72,8 @@ def _prominence(page: Page, index: int, size: float) -> float:
 def _is_label(line: Line, neighbours: list[Line]) -> bool:
     """It introduces a value, or is one of several cells in a row."""
     row = [other for other in neighbours if other.row == line.row]
-    has_value = any(other.box[0] > line.box[0] and other.text[-1:].isdigit() for other in row)
+    to_the_right = (other.text for other in row if other.box[0] > line.box[0])
+    has_value = any(text[-1:].isdigit() and not _DATELINE.fullmatch(text) for text in to_the_right)
     return ":" in line.text or has_value or len(row) > 2
 
 
@@ -81,7 +85,7 @@ def _match_title(text: str) -> tuple[Kind, float] | None:
     found = _longest_title(words)
     if found is None or _FILE_OR_WEB_ADDRESS.search(text):
         return None
-    start, end, kind = found
+    start, end, kind = _with_joined_bill(text, words, found)
     before, after = (
         [word for word in side if word.isalpha() and len(word) > 1 and word not in cues.fillers]
         for side in (words[:start], words[end:])
@@ -94,6 +98,18 @@ def _match_title(text: str) -> tuple[Kind, float] | None:
         return kind, 0.85 if after[0] in cues.connectors or len(after) <= 2 else 0.6
     is_sentence = text.endswith(".") or text[0].islower()
     return None if is_sentence else (kind, 0.4 if after else 0.75)
+
+
+def _with_joined_bill(text: str, words: list[str], first: tuple[int, int, Kind]) -> tuple[int, int, Kind]:
+    """What is headed "Delivery note and invoice" is an invoice."""
+    start, end, kind = first
+    has_conjunction = not load_cues().conjunctions.isdisjoint(words[end : end + 1])
+    if kind.subtype not in _MAY_BE_A_BILL_TOO or not (has_conjunction or _JOINING_SIGN.search(text)):
+        return first
+    match _longest_title(words[end + has_conjunction :]):
+        case 0, length, Kind("invoice" | "receipt", None) as bill:
+            return start, end + has_conjunction + length, bill
+    return first
 
 
 def _longest_title(words: list[str]) -> tuple[int, int, Kind] | None:

@@ -38,6 +38,12 @@ def test_the_whole_clause_is_the_evidence():
     assert (notice.evidence.page, notice.evidence.quote) == (1, "Die Kündigungsfrist beträgt drei (3) Monate.")
 
 
+def test_the_evidence_ends_before_the_next_heading():
+    clause = "Die Kündigungsfrist beträgt für beide Seiten drei Monate."
+    found = read(f"Mietvertrag\nDer Vertrag läuft auf unbestimmte Zeit.\n{clause}\n\n§ 3 Miete\nDie Miete ist fest.")
+    assert found.terms.notice.evidence.quote == clause
+
+
 def test_a_signing_date_that_differs_is_offered_and_lowers_the_confidence():
     disputed = read(SAMPLES["lease-en"]["text"]).fields["issue_date"]
     assert [other.value for other in disputed.alternatives] == ["2025-07-20"]

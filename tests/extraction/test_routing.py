@@ -97,3 +97,14 @@ def test_no_text_gives_no_confidence():
 def test_pages_of_small_print_do_not_change_the_type():
     terms = "The parties agree that this Agreement is governed by English law, and neither party shall assign it.\n"
     assert kind_of((SAMPLES["invoice-that-mentions-other-types"]["text"] + terms * 2000).encode()) == "invoice"
+
+
+def test_a_confirmation_that_is_the_invoice_too_is_booked():
+    text = "Subject: Buchungsbestätigung und Rechnung\nFrom: a@bus.example\nTo: b@c.example\n\nGesamtpreis: 21,40 EUR\n"
+    assert kind_of(f"{text}enthaltene MwSt: 1,40 EUR\nBezahlt mit Karte.".encode()) in ("invoice", "receipt")
+
+
+def test_a_bill_headed_as_a_utilitys_is_one_despite_an_invoices_wording():
+    text = "Ihre Mobilfunkrechnung\nRechnungsdatum: 03.07.2026\nRechnungsnummer: 81\nKundennummer: 55\n"
+    routing = route(read(f"{text}Tarif M   10,00 €\nUmsatzsteuer   1,90 €\nRechnungsbetrag   11,90 €".encode()))
+    assert (routing.document_type, routing.confidence > 0.9) == ("utility_bill", True)

@@ -86,5 +86,7 @@ def _with_separator(line: Line, following: Line, is_mid_sentence: bool) -> str:
         return text + "\t"
     if following.text[0].islower():
         return text[:-1] if text.endswith("-") and text[-2:-1].islower() else text + " "
+    if text.endswith(".") and following.text.startswith("§") and len(following.text) < _SHORT_LINE:
+        return text + "\n"
     goes_on = text.endswith(",") or (is_mid_sentence and text.rpartition(" ")[2].isalnum())
     return text + ("\n" if len(text) < _SHORT_LINE and not goes_on else " ")

@@ -7,6 +7,7 @@ from docmind_assets.model.results import Extraction
 
 
 def refine(reading: Reading, extraction: Extraction) -> None:
+    _drop_reference_of_a_booking(reading, extraction)
     balance = ranked_amount(reading, extraction)
     if balance is None:
         return
@@ -14,6 +15,15 @@ def refine(reading: Reading, extraction: Extraction) -> None:
     is_card = "due_date" in extraction.fields
     if is_printed_as_credit(balance) if is_card else _is_overdrawn(balance):
         make_negative(extraction, "amount")
+
+
+def _drop_reference_of_a_booking(reading: Reading, extraction: Extraction) -> None:
+    """The invoice that a dated row pays is not the statement's own number."""
+    found, printed = extraction.fields.get("reference_number"), reading.ranking("reference_number").winner
+    if found and printed and found.provenance == "rules" and printed.role not in reading.hints["reference_number"]:
+        left, right = printed.sheet.beside(printed.cell)
+        if any(cell.dates for cell in left) and any(cell.amounts for cell in right):
+            del extraction.fields["reference_number"]
 
 
 def _is_overdrawn(balance: AmountMention) -> bool:

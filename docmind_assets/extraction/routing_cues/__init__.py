@@ -24,6 +24,7 @@ class Cues(NamedTuple):
     labels: frozenset[str]
     possessives: frozenset[str]
     connectors: frozenset[str]
+    conjunctions: frozenset[str]
     salutations: tuple[str, ...]
 
 
@@ -45,6 +46,7 @@ def load_cues() -> Cues:
         labels=frozenset(heading_words["labels"]),
         possessives=frozenset(heading_words["possessives"]),
         connectors=frozenset(heading_words["connectors"]),
+        conjunctions=frozenset(heading_words["conjunctions"]),
         salutations=tuple(f"{salutation} " for salutation in heading_words["salutations"]),
     )
 
