@@ -69,7 +69,6 @@ def test_a_clause_is_found_without_the_usual_words_of_its_topic(pools, question,
     assert words in ask(pools, question, "pools.txt")[0].claim
 
 
-@pytest.mark.xfail(strict=True, reason="In a very short agreement, a cap on liability still passes for insurance.")
 def test_a_clause_on_a_neighbouring_topic_is_no_answer(pools):
     assert ask(pools, "How much insurance must the Contractor have?", "pools.txt") == []
 

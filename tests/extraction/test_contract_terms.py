@@ -39,7 +39,7 @@ def test_the_whole_clause_is_the_evidence():
 
 
 def test_the_evidence_ends_before_the_next_heading():
-    clause = "Die Kündigungsfrist beträgt für beide Seiten drei Monate."
+    clause = "Der Vertrag kann mit einer Frist von drei Monaten gekündigt werden."
     found = read(f"Mietvertrag\nDer Vertrag läuft auf unbestimmte Zeit.\n{clause}\n\n§ 3 Miete\nDie Miete ist fest.")
     assert found.terms.notice.evidence.quote == clause
 

@@ -18,6 +18,10 @@ _FAINT_TOPIC = 0.05
 _NEARLY_ALL_WORDS = 0.75
 _LEAST_SUBJECT = 0.1
 _SUBJECT_TIE = 0.03
+_VERY_CLEAR_ROUTE = 0.65
+_NO_CUE = 0.1  # a heading alone gives less
+_OTHER_SUBJECT_LEAD = 0.1
+_MANY_WORDS = 0.4
 
 
 def does_answer(features: Columns, chances: Vector) -> bool:
@@ -28,6 +32,8 @@ def does_answer(features: Columns, chances: Vector) -> bool:
     density = float(np.interp(best["usual_length"], _PLAIN_AND_LEGALESE, (0, 1)))
     if not density and best["words"] >= _NEARLY_ALL_WORDS:
         return True
+    if not density and _is_on_neighbouring_topic(best):
+        return False
     certainty, bar = float(chances.max()), _BAR_IF_LEGALESE
     if is_labelled:
         # The ranker is good at which sentence it is; the classifier knows better whether there is such a clause.
@@ -43,6 +49,17 @@ def _is_silent_on_topic(best: dict[str, float], most_words: float) -> bool:
         and best["first_topic_best"] < _FAINT_TOPIC
         and best["words_absent"] > most_words
         and not _means_topic(best)
+    )
+
+
+def _is_on_neighbouring_topic(best: dict[str, float]) -> bool:
+    """With few rivals, a cap on liability wins a question on insurance, though it is plainly about something else."""
+    return (
+        best["route_strength"] >= _VERY_CLEAR_ROUTE
+        and best["first_topic"] < _NO_CUE
+        and best["early_place"] < _NO_CUE  # some topics are known by standing first
+        and best["subject_lead"] < -_OTHER_SUBJECT_LEAD
+        and best["words_absent"] > _MANY_WORDS
     )
 
 
