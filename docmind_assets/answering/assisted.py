@@ -141,13 +141,7 @@ def _citation(claim: WrittenClaim, sections: Sequence[RetrievedSection]) -> Cita
     for _, section in sorted(enumerate(sections, 1), key=lambda numbered: numbered[0] != claim.source):
         match = pattern.search(section.content)
         if match and not addresses_a_model(quote := _sentences_around(match)):
-            return Citation(
-                document=section.document,
-                document_id=section.document_id,
-                page=section.page_num,
-                section=section.title,
-                quote=quote,
-            )
+            return Citation.of(section, quote)
     return None
 
 
@@ -160,5 +154,4 @@ def _sentences_around(match: re.Match[str]) -> str:
 def _statement(text: str, citation: Citation | None, name_documents: bool) -> Statement:
     if citation is None:
         return Statement(claim=text, text=text)
-    source = f"{citation.document}, {citation.section}" if name_documents else citation.section
-    return Statement(claim=text, text=f"{text} (See {source}, page {citation.page})", citations=[citation])
+    return Statement.citing(text, citation, name_document=name_documents)

@@ -18,7 +18,9 @@ def generate(
         found = [(quote, section) for quote in section.quotes if quote.text not in rejected]
         by_document.setdefault(section.document_id, []).extend(found)
     return [
-        _statement(quote, section, name_documents) for found in by_document.values() for quote, section in _best(found)
+        Statement.citing(quote.text, Citation.of(section, quote.text), name_document=name_documents)
+        for found in by_document.values()
+        for quote, section in _best(found)
     ]
 
 
@@ -32,16 +34,3 @@ def _best(found: list[Found]) -> list[Found]:
             chosen[quote.text] = (quote, section)
             room -= length
     return sorted(chosen.values(), key=lambda pair: (-pair[1].score, pair[0].position))
-
-
-def _statement(quote: Quote, section: RetrievedSection, name_document: bool) -> Statement:
-    source = [section.document if name_document else "", section.title, f"page {section.page_num}"]
-    citation = Citation(
-        document=section.document,
-        document_id=section.document_id,
-        page=section.page_num,
-        section=section.title,
-        quote=quote.text,
-    )
-    text = f"{quote.text} (See {', '.join(filter(None, source))})"
-    return Statement(claim=quote.text, text=text, citations=[citation])

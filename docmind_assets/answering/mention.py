@@ -63,6 +63,8 @@ class _MentionFinder:
             mention.kind = kind if mention.kind in (None, "contract") else mention.kind
             if word in self._naming["narrow_kinds"] or word not in question_words("kinds")[kind]:
                 mention.description.append(word)
+            elif self._language == "en":
+                mention.description += question_words("spelled_out").get(word, ())
         elif _YEAR.fullmatch(word):
             mention.year = int(word)
         elif self._is_name(at):

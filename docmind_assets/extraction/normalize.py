@@ -9,7 +9,7 @@ from docmind_assets.text.currencies import currencies_of, is_currency_code
 from docmind_assets.text.dates import find_dates
 
 _LONGEST = 300
-_THREE_DECIMALS_OR_THOUSANDS = re.compile(r"(?<![\d.,'’])[1-9]\d{0,2}[.,]\d{3}(?![\d.,'’])")
+_THREE_DECIMALS_OR_THOUSANDS = re.compile(r"(?<![\d.,'’])0*[1-9]\d{0,2}[.,]\d{3}(?![\d.,'’])")
 _MOST_DECIMALS = 3  # as many as the archive stores
 _GROUPING_SPACE = re.compile(r"(?<=\d) (?=\d)")
 _DIGIT = re.compile(r"\d")
@@ -55,7 +55,7 @@ def _money(text: str) -> str:
     found = amounts[0]
     if found.side and not shouted.endswith("CR"):
         raise InvalidValueError(f"{text!r} does not say whether it is a credit: write a credit with a minus.")
-    if found.decimals > _MOST_DECIMALS:
+    if len(f"{found.value:f}".partition(".")[2]) > _MOST_DECIMALS:
         raise InvalidValueError(f"{text!r} has more than {_MOST_DECIMALS} decimals: round it.")
     if not found.mark and (digits := _THREE_DECIMALS_OR_THOUSANDS.search(text)):
         whole = re.sub(r"\D", "", digits[0])

@@ -19,7 +19,7 @@ REVIEW_BELOW = 0.9  # the confidence of a date, amount or currency that can be b
 _CONTRACT_REVIEW_BELOW = 0.85  # nothing is booked on a contract's date
 _NAME_REVIEW_BELOW = 0.4
 _BOOKED_FIELDS = ("issue_date", "due_date", "amount", "currency")
-_ROUNDING = Decimal("0.05")  # the smallest coin in several countries
+CASH_ROUNDING = Decimal("0.05")  # the smallest coin in several countries
 _LONGEST_PAYMENT_TERM = 400
 _EARLIEST_BILL, _YEARS_AHEAD = 1980, 1
 _PLAIN_DECIMAL = re.compile(r"-?\d+\.\d{2,}")
@@ -53,7 +53,7 @@ def adds_up(fields: Fields) -> bool:
     if not {"net_amount", "tax_amount", "amount"} <= fields.keys():
         return True
     net, tax, amount = (Decimal(fields[field].value) for field in ("net_amount", "tax_amount", "amount"))
-    return abs(net + tax - amount) <= _ROUNDING
+    return abs(net + tax - amount) <= CASH_ROUNDING
 
 
 def _normalized(fields: Fields) -> tuple[dict[str, FieldValue], list[Concern]]:

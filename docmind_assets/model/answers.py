@@ -47,6 +47,16 @@ class Citation(BaseModel):
     section: str
     quote: str
 
+    @classmethod
+    def of(cls, section: RetrievedSection, quote: str) -> Self:
+        return cls(
+            document=section.document,
+            document_id=section.document_id,
+            page=section.page_num,
+            section=section.title,
+            quote=quote,
+        )
+
 
 class Statement(BaseModel):
     """One part of a response, which the judge keeps or drops as a whole."""
@@ -54,6 +64,11 @@ class Statement(BaseModel):
     claim: str  # what it asserts, without the reference to its source
     text: str  # as the reader sees it, with that reference
     citations: list[Citation] = []
+
+    @classmethod
+    def citing(cls, claim: str, citation: Citation, *, name_document: bool) -> Self:
+        source = [citation.document if name_document else "", citation.section, f"page {citation.page}"]
+        return cls(claim=claim, text=f"{claim} (See {', '.join(filter(None, source))})", citations=[citation])
 
 
 class JudgedClaim(BaseModel):

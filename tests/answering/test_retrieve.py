@@ -120,6 +120,12 @@ def test_a_german_document_answers_in_either_language(filled, question):
     assert ask(filled, question)[0].claim == "Der Mieter zahlt eine Mietkaution in Höhe von 1.280 Euro."
 
 
+def test_the_nda_is_the_non_disclosure_agreement(desk):
+    secrecy = agreement("Halden GmbH", 2026, "Austria").replace("CLEANING SERVICES", "NON-DISCLOSURE")
+    desk.ingest({"first.txt": agreement("Norvik Ltd", 2025, "England"), "second.txt": secrecy})
+    assert sources(ask(desk, "Which law governs the NDA?")) == {"second.txt"}
+
+
 def test_a_pile_of_invoices_does_not_hide_the_contract(desk):
     terms = "\n5. Invoices\n\nEach invoice is payable within 30 days of receipt.\n"
     bills = {f"{number}.txt": invoice(str(number), footer="Payment terms: payment is due.") for number in range(10, 18)}

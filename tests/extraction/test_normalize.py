@@ -37,6 +37,8 @@ def test_canonical_text(field, text, value):
         ("issue_date", "31.02.2025", "not one date"),
         ("issue_date", "1.3.2025 - 31.3.2025", "not one date"),
         ("amount", "1.234", "two ways"),
+        ("amount", "-01,001", "two ways"),
+        ("amount", "0.0001.-", "more than 3 decimals"),
         ("amount", "12k", "not an amount"),
         ("amount", "NaN", "not an amount"),
         ("amount", "10 20", "not an amount"),
@@ -59,4 +61,6 @@ def test_canonical_text_stays_as_it_is(field, text):
         value = normalize_value(field, text)
     except InvalidValueError:
         return
-    assert normalize_value(field, value) == value
+    # Three decimals are only taken beside a currency that has a decimal point.
+    typed = f"{value} USD" if len(value.partition(".")[2]) == 3 else value
+    assert normalize_value(field, typed) == value

@@ -46,6 +46,12 @@ def test_line_items_come_with_the_tax_for_each_rate():
     ]
 
 
+def test_the_tax_is_no_item_under_an_unknown_name():
+    text = "Consulenza   60,00\nStampa   40,00\nImponibile: 100,00\nImposta 22%: 22,00\nTotale: 122,00"
+    found = tables(text, amount="122.00", net_amount="100.00", tax_amount="22.00")
+    assert [item.amount for item in found.line_items] == [60, 40]
+
+
 def test_items_that_do_not_add_up_are_dropped():
     assert tables(INVOICE.replace("30.00", "80.00"), amount="140.40").line_items == []
     assert tables("Reminder\nPlease send us 50.00\nTotal 50.00 by Friday", amount="50.00").line_items == []

@@ -48,6 +48,11 @@ def test_a_models_answer_is_cited_with_the_sources_whole_sentence(ask, server):
     assert server.steps == ["answer", "judge"]
 
 
+def test_a_section_without_a_title_is_cited_by_its_page(ask, desk):
+    desk.ingest({"agreement.txt": FEE})
+    assert ask(claims((FEE, FEE)))["final_output"] == f"{FEE} (See page 1)"
+
+
 def test_a_hallucinated_answer_is_retried_twice_and_refused(ask, server, provider):
     invented = "A late payment bears a fee of 9% for each month."
     answer = ask(claims((invented, invented)), provider)

@@ -88,6 +88,12 @@ def test_arithmetic_settles_for_the_model_even_against_a_confident_rule(extract)
     assert (values(result), result.fields["amount"].provenance, result.concerns) == (FIELDS, "llm", [])
 
 
+def test_a_total_rounded_for_cash_stands_against_the_exact_sum(extract):
+    rounded = f"{float(FIELDS['amount']) + 0.02:.2f}"
+    result = extract(rules_found(amount=(rounded, 0.95)), model_says(1))
+    assert result.fields["amount"].value == rounded
+
+
 def test_a_balanced_statement_settles_its_closing_balance(extract):
     rules = rules_found(**NO_SUM)
     rules.statement = Statement(closing_balance="240.00", is_balanced=True)

@@ -36,8 +36,7 @@ def _under_heading(section: Section, page_text: str) -> str:
 
 
 def _sure_fields(record: Record) -> Iterator[Field]:
-    extraction = record.metadata.intelligence.extraction
-    for name, found in extraction.fields.items() if extraction else ():
+    for name, found in record.findings.items():
         kind = FIELD_KINDS.get(name, "currency")
         # A record's correspondent may be the addressee, so names are taken as printed.
         value = found.value if kind == "name" else getattr(record, name, None)

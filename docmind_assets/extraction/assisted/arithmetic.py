@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from decimal import Decimal
 
+from docmind_assets.extraction.validation import CASH_ROUNDING
 from docmind_assets.model.registry import FIELD_KINDS
 from docmind_assets.model.results import Extraction
 
 _SUM = ("net_amount", "tax_amount", "amount")
-_ROUNDING = Decimal("0.01")
 # Total + change = cash adds up too, but seldom at a rate that a tax could have.
 _HIGHEST_TAX_RATE = Decimal("0.3")
 
@@ -29,7 +29,7 @@ def _check_money(field: str, values: Mapping[str, str], extraction: Extraction) 
     if all(name in values for name in _SUM):
         net, tax, gross = (abs(Decimal(values[name])) for name in _SUM)
         if tax:
-            return abs(net + tax - gross) <= _ROUNDING and tax <= net * _HIGHEST_TAX_RATE
+            return abs(net + tax - gross) <= CASH_ROUNDING and tax <= net * _HIGHEST_TAX_RATE
     items = extraction.line_items
     is_untaxed = not Decimal(values.get("tax_amount", 0))
     if field == "amount" and is_untaxed and len(items) > 1:

@@ -46,7 +46,11 @@ def _read_priced_rows(parsed: ParsedDocument, total: Decimal, net: Decimal | Non
     rows = list(rows_of(parsed))
     tax_lines = find_tax_lines(rows, total, tax)
     net = net or total - (tax or sum(line.tax_amount for line in tax_lines))
-    return Tables(find_line_items(rows, (net, total), [line.rate for line in tax_lines]), tax_lines)
+    items = find_line_items(rows, (net, total), [line.rate for line in tax_lines])
+    # Whatever its words, a last row that leads from the net to the total is the tax.
+    if len(items) > 1 and items[-1].amount == total - net and sum(item.amount for item in items) == total:
+        items.pop()
+    return Tables(items, tax_lines)
 
 
 def _as_credit(tables: Tables) -> Tables:
