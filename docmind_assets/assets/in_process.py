@@ -8,6 +8,7 @@ from filelock import FileLock
 from sqlalchemy.exc import OperationalError
 
 from docmind_assets.assets.assembly import build_definitions
+from docmind_assets.assets.event_log import open_instance
 from docmind_assets.assets.instance import instance_folder
 from docmind_assets.assets.liveness import cancel_dead_runs, process_tag
 from docmind_assets.assets.plan import JOB_NAME, RunPlan
@@ -35,7 +36,7 @@ def runs_in_process(pipeline: Pipeline) -> Iterator[Callable[[RunPlan], bool]]:
     try:
         # Two processes that create Dagster's tables at the same moment trip over each other.
         with FileLock(folder / "setup.lock"):
-            instance = dg.DagsterInstance.from_config(str(folder))
+            instance = open_instance(folder)
         with instance:
             cancel_dead_runs(instance)
             yield materialize
