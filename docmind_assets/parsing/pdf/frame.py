@@ -2,9 +2,24 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+from numpy.typing import NDArray
+
 from docmind_assets.model.values import Box
 
-Values = list[float]
+Boxes = NDArray[np.float64]  # one in each row
+
+LEFT, BOTTOM, RIGHT, TOP = range(4)
+# For each number of turns and each upright side: the side that it was, the page's edge that it is measured from, and
+# in which direction.
+_TURNS = np.array(
+    [
+        [(LEFT, TOP, RIGHT, BOTTOM), (LEFT, TOP, LEFT, TOP), (1, -1, 1, -1)],
+        [(BOTTOM, LEFT, TOP, RIGHT), (BOTTOM, LEFT, BOTTOM, LEFT), (1, 1, 1, 1)],
+        [(RIGHT, BOTTOM, LEFT, TOP), (RIGHT, BOTTOM, RIGHT, BOTTOM), (-1, 1, -1, 1)],
+        [(TOP, RIGHT, BOTTOM, LEFT), (TOP, RIGHT, TOP, RIGHT), (-1, -1, -1, -1)],
+    ]
+)
 
 
 @dataclass(slots=True)
@@ -17,18 +32,12 @@ class Frame:
         left, bottom, right, top = self.bounds
         return (top - bottom, right - left) if self.turns % 2 else (right - left, top - bottom)
 
-    def upright(self, lefts: Values, bottoms: Values, rights: Values, tops: Values) -> list[Values]:
-        """Lefts, tops, rights and bottoms of many boxes at once, to a tenth of a point."""
-        left, bottom, right, top = self.bounds
-        sides = [(lefts, left, 10), (tops, top, -10), (rights, left, 10), (bottoms, top, -10)]
-        if self.turns == 1:
-            sides = [(bottoms, bottom, 10), (lefts, left, 10), (tops, bottom, 10), (rights, left, 10)]
-        elif self.turns == 2:
-            sides = [(rights, right, -10), (bottoms, bottom, 10), (lefts, right, -10), (tops, bottom, 10)]
-        elif self.turns == 3:
-            sides = [(tops, top, -10), (rights, right, -10), (bottoms, top, -10), (lefts, right, -10)]
-        return [[(value - origin) * scale // 1 / 10 for value in values] for values, origin, scale in sides]
+    def upright(self, boxes: Boxes) -> Boxes:
+        """From left, bottom, right and top to left, top, right and bottom, to a tenth of a point."""
+        sides, origins, signs = _TURNS[self.turns]
+        tenths: Boxes = np.floor((boxes[:, sides] - np.take(self.bounds, origins)) * signs * 10)
+        return tenths / 10
 
     def box(self, left: float, bottom: float, right: float, top: float) -> Box:
-        (x0,), (y0,), (x1,), (y1,) = self.upright([left], [bottom], [right], [top])
+        x0, y0, x1, y1 = self.upright(np.array([[left, bottom, right, top]]))[0].tolist()
         return (min(x0, x1), min(y0, y1), max(x0, x1), max(y0, y1))

@@ -5,19 +5,20 @@ import math
 import re
 import unicodedata
 from collections import Counter, deque
-from itertools import chain, pairwise, repeat
+from itertools import pairwise, repeat
 from typing import Any
 
+import numpy as np
 import pypdfium2.raw as pdfium
 
 from docmind_assets.model.pages import Line
 from docmind_assets.parsing.layout import CELL_GAP, spread_words
-from docmind_assets.parsing.pdf.frame import Frame
+from docmind_assets.parsing.pdf.frame import Boxes, Frame
 
 Span = tuple[int, int]
 
 # PDFium marks a hyphen at the end of a line with U+FFFE or U+0002, and puts no break after it.
-_WORD = re.compile(r"[^\s\0\x02\u200b\ufffe]+[\x02\ufffe]?")
+_WORD = re.compile(r"([^\s\0\x02\u200b\ufffe]+[\x02\ufffe]?)")
 _ODD_CHARACTER = re.compile(r"[\0-\x1f\xad\u0300-\u036f\ud800-\udfff\ufb00-\ufb06\ufffe]")
 _PLAIN_CHARACTERS = {
     **dict.fromkeys([*range(32), *range(0xD800, 0xE000)], "\ufffd"),
@@ -26,6 +27,7 @@ _PLAIN_CHARACTERS = {
 }
 _BOLD_FONT = re.compile(rb"bold|black|heavy|demi|-bd|bx\d|-medi\b", re.IGNORECASE)
 _RECT_BYTES = ctypes.sizeof(pdfium.FS_RECTF)
+_SIDES_OF_A_RECT = [0, 3, 2, 1]  # where it keeps left, bottom, right and top
 
 # The same function without ctypes' check of each argument, which costs more than the call.
 _loose_char_box = ctypes.cast(pdfium.FPDFText_GetLooseCharBox, ctypes.PYFUNCTYPE(ctypes.c_int))
@@ -47,31 +49,28 @@ class TextLayer:
 
     def lines(self, frame: Frame) -> tuple[list[Line], list[Line]]:
         """The level lines, and those that run another way (a note up the margin, a watermark)."""
-        spans = [match.span() for match in _WORD.finditer(self.text)]
-        lefts, tops, rights, bottoms = self._word_boxes(spans, frame)
-        breaks = [
-            index
-            for index, (right, bottom, next_left, next_top, next_bottom) in enumerate(
-                zip(rights, bottoms, lefts[1:], tops[1:], bottoms[1:], strict=False), 1
-            )
-            if not -0.5 * (height := next_bottom - next_top) < next_left - right < 0.85 * CELL_GAP * height
-            or not -0.35 * height < next_bottom - bottom < 0.35 * height
-        ]
-        words = [self.text[start:end] for start, end in spans]
-        edges = list(chain.from_iterable(zip(lefts, rights, strict=True)))
+        pieces = _WORD.split(self.text)  # gaps and words in turn
+        words = pieces[1::2]
+        if not words:
+            return [], []
+        spans = np.fromiter(map(len, pieces), np.int64, len(pieces) - 1).cumsum().reshape(-1, 2)
+        starts, ends = spans.T.tolist()
+        boxes = self._word_boxes(starts, (spans[:, 1] - 1).tolist(), frame)
+        edges = boxes[:, ::2].ravel().tolist()
+        tops, bottoms = boxes[:, 1::2].T.tolist()
         level: list[Line] = []
         turned: list[Span] = []
-        for first, stop in pairwise([0, *breaks, len(spans)] if spans else []):
-            start, end = spans[first][0], spans[stop - 1][1]
+        for first, stop in pairwise([0, *_line_starts(boxes), len(words)]):
+            start, end = starts[first], ends[stop - 1]
             if stop - first < 3 and self._turns_at(start) != frame.turns:
-                is_continued = turned and turned[-1][1] == spans[first - 1][1] and end - turned[-1][0] < 200
+                is_continued = turned and turned[-1][1] == ends[first - 1] and end - turned[-1][0] < 200
                 turned.append((turned.pop()[0] if is_continued else start, end))
                 continue
-            middle = (first + stop) // 2
-            box = (lefts[first], tops[middle], rights[stop - 1], bottoms[middle])
-            size = self._size_at(spans[middle][0], box[3] - box[1])
-            is_bold = self._is_bold_at(spans[stop - 1][0]) and (stop - first == 1 or self._is_bold_at(start))
-            level.append(Line(_plain(" ".join(words[first:stop])), box, edges[2 * first : 2 * stop], 0, size, is_bold))
+            middle, own_edges = (first + stop) // 2, edges[2 * first : 2 * stop]
+            box = (own_edges[0], tops[middle], own_edges[-1], bottoms[middle])
+            size = self._size_at(starts[middle], box[3] - box[1])
+            is_bold = self._is_bold_at(starts[stop - 1]) and (stop - first == 1 or self._is_bold_at(start))
+            level.append(Line(_plain(" ".join(words[first:stop])), box, own_edges, 0, size, is_bold))
         return level, [self._turned_line(span, frame) for span in turned]
 
     def _read_text(self) -> str:
@@ -85,24 +84,21 @@ class TextLayer:
         codes = map(pdfium.FPDFText_GetUnicode, repeat(self._handle), range(count))
         return "".join(chr(code) if 0 < code < 0x110000 else "\ufffd" for code in codes)
 
-    def _char_boxes(self, places: list[int]) -> list[list[float]]:
+    def _char_boxes(self, places: list[int]) -> Boxes:
         buffer = (ctypes.c_float * (4 * len(places)))()
         targets = map(ctypes.byref, repeat(buffer), range(0, len(places) * _RECT_BYTES, _RECT_BYTES))
         deque(map(_loose_char_box, repeat(self._handle), places, targets), maxlen=0)
-        values = memoryview(buffer).cast("B").cast("f").tolist()
-        return [values[0::4], values[3::4], values[2::4], values[1::4]]  # type: ignore[list-item]
+        return np.frombuffer(memoryview(buffer), np.float32).reshape(-1, 4)[:, _SIDES_OF_A_RECT].astype(np.float64)
 
-    def _word_boxes(self, spans: list[Span], frame: Frame) -> list[list[float]]:
+    def _word_boxes(self, firsts: list[int], lasts: list[int], frame: Frame) -> Boxes:
         """Each word runs from its first character to its last."""
-        firsts = self._char_boxes([start for start, _ in spans])
-        lasts = self._char_boxes([end - 1 for _, end in spans])
-        far_side = (2, 3, 0, 1)[frame.turns]
-        firsts[far_side] = lasts[far_side]
-        return frame.upright(*firsts)
+        boxes = frame.upright(self._char_boxes(firsts + lasts))
+        boxes[: len(firsts), 2] = boxes[len(firsts) :, 2]
+        return boxes[: len(firsts)]
 
     def _turned_line(self, span: Span, frame: Frame) -> Line:
         start, end = span
-        lefts, tops, rights, bottoms = frame.upright(*self._char_boxes([start, end - 1]))
+        lefts, tops, rights, bottoms = frame.upright(self._char_boxes([start, end - 1])).T.tolist()
         text = _plain(" ".join(_WORD.findall(self.text, start, end)))
         box = (min(lefts), min(tops), max(rights), max(bottoms))
         size = max(min(rights[0] - lefts[0], bottoms[0] - tops[0]), 1)
@@ -125,6 +121,16 @@ class TextLayer:
     def _is_bold_at(self, place: int) -> bool:
         length = pdfium.FPDFText_GetFontInfo(self._handle, place, self._font_name, len(self._font_name), None)
         return bool(length and _BOLD_FONT.search(self._font_name.value))
+
+
+def _line_starts(words: Boxes) -> list[int]:
+    """The words that do not follow the one before on its baseline."""
+    lefts, tops, rights, bottoms = words.T
+    heights, gaps = (bottoms - tops)[1:], lefts[1:] - rights[:-1]
+    is_near = (-0.5 * heights < gaps) & (gaps < 0.85 * CELL_GAP * heights)
+    is_level = abs(bottoms[1:] - bottoms[:-1]) < 0.35 * heights
+    starts: list[int] = (np.flatnonzero(~(is_near & is_level)) + 1).tolist()
+    return starts
 
 
 def _plain(text: str) -> str:
