@@ -5,17 +5,13 @@ from dataclasses import replace
 from decimal import ROUND_HALF_UP, Decimal
 
 from docmind_assets.archive.entries import Entry
+from docmind_assets.text.currencies import UNUSUAL_DECIMALS
 
 NO_CURRENCY = "XXX"  # ISO 4217's code for none
-_UNUSUAL_DECIMALS = {
-    **dict.fromkeys(("BIF", "CLP", "DJF", "GNF", "ISK", "JPY", "KMF", "KRW", "PYG", "RWF", "UGX", "VND", "VUV"), 0),
-    **dict.fromkeys(("XAF", "XOF", "XPF"), 0),
-    **dict.fromkeys(("BHD", "IQD", "JOD", "KWD", "LYD", "OMR", "TND"), 3),
-}
 
 
 def rounded(amount: Decimal, currency: str) -> Decimal:
-    return amount.quantize(Decimal(10) ** -_UNUSUAL_DECIMALS.get(currency, 2), ROUND_HALF_UP) + 0
+    return amount.quantize(Decimal(10) ** -UNUSUAL_DECIMALS.get(currency, 2), ROUND_HALF_UP) + 0
 
 
 def in_currency(amount: Decimal, currency: str) -> Decimal:

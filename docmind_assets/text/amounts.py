@@ -4,7 +4,7 @@ import re
 from decimal import Decimal
 from typing import Literal, NamedTuple
 
-from docmind_assets.text.currencies import PRINTED_MARKS
+from docmind_assets.text.currencies import PRINTED_MARKS, UNUSUAL_DECIMALS
 
 Side = Literal["credit", "debit"]
 
@@ -14,7 +14,8 @@ _MINUS = "−–-"
 _MAX_DIGITS = 15
 _CONTEXT = 14  # characters that a sign and a currency mark can take up on one side
 _SIDES: dict[str, Side] = {"CR": "credit", "H": "credit", "DR": "debit", "S": "debit"}
-_DECIMAL_POINT_MARKS = ("$", "£", "USD", "GBP", "RM")  # beside these, 3.459 is not three thousand
+# Beside these, 3.459 is not three thousand.
+_DECIMAL_POINT_MARKS = {"$", "£", "USD", "GBP", "RM"} | {code for code, count in UNUSUAL_DECIMALS.items() if count == 3}
 
 
 def _any_of(marks: set[str]) -> str:

@@ -12,6 +12,11 @@ _CURRENCIES_BY_MARK: dict[str, tuple[str, ...]] = {code.lower(): (code,) for cod
 PRINTED_MARKS = frozenset(_DATA["codes"].split()) | {
     spelling for mark in _DATA["marks"] for spelling in (mark, mark.upper(), mark.lower(), mark.capitalize())
 }
+UNUSUAL_DECIMALS = {
+    **dict.fromkeys(("BIF", "CLP", "DJF", "GNF", "ISK", "JPY", "KMF", "KRW", "PYG", "RWF", "UGX", "VND", "VUV"), 0),
+    **dict.fromkeys(("XAF", "XOF", "XPF"), 0),
+    **dict.fromkeys(("BHD", "IQD", "JOD", "KWD", "LYD", "OMR", "TND"), 3),
+}
 
 
 def currencies_of(mark: str) -> tuple[str, ...]:
