@@ -8,7 +8,7 @@ import pytest
 from click.testing import CliRunner
 
 from docmind_assets.archive.archive import Archive
-from docmind_assets.archive.filters import EVERYTHING
+from docmind_assets.archive.filters import DocumentFilter
 from docmind_assets.archive.progress import Scope, unfinished_ids
 from docmind_assets.archive.records import find_document, get_record, get_records, list_ids
 from docmind_assets.cli import main
@@ -16,6 +16,8 @@ from docmind_assets.settings import load_settings
 
 # The same examples in every run, and no limit on the time that one may take.
 hypothesis.settings.load_profile("ci")
+
+EVERYTHING = DocumentFilter(status=None, include_superseded=True)
 
 
 def pytest_addoption(parser):

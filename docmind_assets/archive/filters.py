@@ -6,6 +6,7 @@ from datetime import date
 from pathlib import Path
 from typing import Any, Literal
 
+from docmind_assets.archive.entries import IS_UNPAID
 from docmind_assets.model.registry import DocumentType
 
 _FOLDED_CORRESPONDENT = "strip_accents(lower(correspondent_name))"
@@ -20,8 +21,7 @@ _CONDITIONS = {
     "date_from": "issue_date >= $date_from",
     "date_to": "issue_date <= $date_to",
     "needs_review": "(len(review_reasons) > 0) = $needs_review",
-    "paid": """coalesce(paid, document_type = 'receipt') = $paid
-        AND document_type IN ('invoice', 'utility_bill', 'receipt')""",
+    "paid": f"id IN (SELECT id FROM entries WHERE if($paid, side IS NOT NULL AND paid, {IS_UNPAID}))",
     "status": "status = $status",
     "ids": "id IN (SELECT unnest($ids::VARCHAR[]))",
     "folder": "id IN (SELECT document_id FROM document_paths WHERE starts_with(path, $folder))",
@@ -51,6 +51,3 @@ class DocumentFilter:
         if not self.include_superseded:
             conditions.append("superseded_by IS NULL")
         return " AND ".join(conditions) or "true", parameters
-
-
-EVERYTHING = DocumentFilter(status=None, include_superseded=True)

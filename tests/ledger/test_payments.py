@@ -5,6 +5,7 @@ import pytest
 
 from docmind_assets.archive.filters import DocumentFilter
 from docmind_assets.archive.payments import doubtful_matches
+from docmind_assets.archive.records import list_ids
 from docmind_assets.archive.removal import delete_documents
 from docmind_assets.ledger.payments import match_payments, unpaid_invoices
 from docmind_assets.ledger.series import find_gaps, missing_months
@@ -133,6 +134,15 @@ def test_a_receipt_counts_only_when_its_invoice_does_not(books, receipt, paid, t
     books.bill("r", "Norvik Ltd", "2026-03-20", document_type="receipt", **receipt)
     assert books.paid("a") == [paid]
     assert spending(books) == [total]
+
+
+def test_the_unpaid_filter_leaves_out_what_nobody_has_to_pay(books):
+    books.bill("open", "Norvik", "2025-03-01", "120.00", "1")
+    books.bill("reminder", "Norvik", "2025-04-01", "120.00", "1", subtype="reminder")
+    books.bill("credit", "Norvik", "2025-03-05", "-12.00", "2", subtype="credit_note")
+    books.bill("slip", "Kiosk", "2025-03-06", "3.00", document_type="receipt")
+    assert list_ids(books.archive, DocumentFilter(paid=False)) == [id_of("open")]
+    assert list_ids(books.archive, DocumentFilter(paid=True)) == [id_of("slip")]
 
 
 def test_an_invoice_that_is_credited_in_full_is_not_unpaid(books):
