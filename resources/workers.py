@@ -4,10 +4,12 @@ import multiprocessing
 import os
 import queue
 import signal
+import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 import psutil
@@ -15,6 +17,8 @@ import psutil
 Result = TypeVar("Result")
 
 BYTES_PER_WORKER = 1 << 30
+# All workers wait for the process that feeds them, so that one comes first when cores are short.
+WORKER_NICENESS = 3
 
 
 class WorkerLostError(Exception):
@@ -35,7 +39,22 @@ def _become_worker() -> None:
     # The parent decides what Ctrl-C means, and one core each leaves nothing for a library's own threads.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    if sys.platform != "win32":
+        os.nice(WORKER_NICENESS)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
+
+
+@contextmanager
+def _interrupts_held_back() -> Iterator[None]:
+    """A new process inherits this, which covers the moments before it can ignore Ctrl-C itself."""
+    if sys.platform == "win32":
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _exit_with_parent() -> None:
@@ -71,7 +90,8 @@ class Worker:
 
     def _start(self) -> None:
         self._pool = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _become_worker)
-        self._ready = self._pool.submit(self._warm_up)
+        with _interrupts_held_back():
+            self._ready = self._pool.submit(self._warm_up)
 
     def _kill(self) -> None:
         # `kill_workers` does this from Python 3.14 on.

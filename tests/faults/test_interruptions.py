@@ -1,3 +1,4 @@
+import multiprocessing
 import os
 import random
 import shutil
@@ -9,6 +10,7 @@ from contextlib import suppress
 
 import psutil
 
+from resources.workers import LocalWorkers
 from tests.paperwork import invoice, mail, receipt
 
 KILLS_FOR_EACH_ARCHIVE = 2
@@ -61,6 +63,15 @@ def test_ctrl_c_stops_an_ingest_whose_workers_are_busy(desk, processes, faulty_p
     os.killpg(ingest.pid, signal.SIGINT)
     assert "Traceback" not in processes.finish(ingest, status=1)
     assert "1 file in quarantine" in processes.finish(processes.docmind(desk, "ingest", desk.folder))
+
+
+def test_ctrl_c_does_not_reach_a_worker_that_is_still_starting(capfd):
+    workers = LocalWorkers(1, 600, os.getpid)
+    for worker in multiprocessing.active_children():
+        os.kill(worker.pid, signal.SIGINT)
+    assert workers.submit(abs, -1).result() == 1
+    workers.shutdown()
+    assert not capfd.readouterr().err
 
 
 def test_a_crash_or_hang_in_a_worker_costs_that_one_document(desk, processes, faulty_parser):
