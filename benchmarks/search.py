@@ -44,7 +44,8 @@ def multiply(archive: Archive, copies: int) -> None:
         originals = fetch_column(connection, "SELECT document_id FROM records")
         pairs = connection.execute(f"SELECT document_id, {new_id} FROM records, range(1, ?)", [copies]).fetchall()
         for table in ("records", "progress", "document_paths"):
-            copied = f"SELECT {table}.* REPLACE ({new_id} AS document_id) FROM {table}, range(1, ?)"
+            numbered = ", nextval('arrival_numbers') AS number" if table == "progress" else ""
+            copied = f"SELECT {table}.* REPLACE ({new_id} AS document_id{numbered}) FROM {table}, range(1, ?)"
             connection.execute(f"INSERT INTO {table} {copied}", [copies])
     pages = {original: archive.store.folder(original).path / PAGES_FILE for original in originals}
     for original, copy in pairs:

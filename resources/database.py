@@ -19,11 +19,11 @@ Connection = duckdb.DuckDBPyConnection
 
 POLL_SECONDS = 0.002
 WATCH_SECONDS = 0.04
-IDLE_SECONDS = 2
+IDLE_SECONDS = 5  # longer than an ingest takes between two commits: closing makes DuckDB write a checkpoint
 # DuckDB fills whatever memory it is allowed with cached blocks, by default 80% of the machine's. What it needs grows
 # with its indexes, and so with the file.
 LEAST_MEMORY_BYTES = 200_000_000
-MEMORY_SHARE_OF_FILE = 0.2
+MEMORY_SHARE_OF_FILE = 0.1
 # It would otherwise download extensions, and read Python variables as tables.
 CONFIG: dict[str, str | bool | int | float | list[str]] = {
     "autoinstall_known_extensions": False,

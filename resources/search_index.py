@@ -3,18 +3,18 @@
 Text is stemmed before tantivy sees it, so English and German share each field and its BM25 statistics.
 """
 
-import json
 import re
 import shutil
 import struct
 import unicodedata
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+import msgspec
 import tantivy
 from tantivy import Filter, Occur, Query
 
@@ -26,6 +26,7 @@ _ID, _ID_FIELDS = struct.Struct(">4Q"), ("id_0", "id_1", "id_2", "id_3")
 _NAME_BOOST = 3.0
 _OPENING_WORDS = 400
 _PHRASE_BOOST = 2.0
+_REMEMBERED_WORDS = 30_000
 _WRITER_HEAP_BYTES = 64_000_000
 _CAMEL_CASE_JOINT = re.compile(r"(?<=[a-z])(?=[A-Z])")
 
@@ -71,6 +72,16 @@ def analyzer(language: str | None) -> tantivy.TextAnalyzer:
 
 def stems(text: str, language: str | None = "en") -> list[str]:
     return analyzer(language).analyze(unicodedata.normalize("NFKC", text))
+
+
+@cache
+def _word_stemmer(language: str | None) -> Callable[[str], str]:
+    return lru_cache(_REMEMBERED_WORDS)(lambda word: " ".join(stems(word, language)))
+
+
+def _stemmed(text: str, language: str | None) -> str:
+    """The stems with spaces between. Most words recur, and looking one up is ten times quicker than stemming it."""
+    return " ".join(map(_word_stemmer(language), text.split()))
 
 
 def word_forms(text: str) -> list[frozenset[str]]:
@@ -127,8 +138,7 @@ def _phrase(text: str) -> Query:
 
 
 def _unpacked(entry: tantivy.Document) -> IndexedDocument:
-    stored = json.loads(entry["stored"][0])
-    return IndexedDocument(**stored | {"sections": [IndexedSection(*section) for section in stored["sections"]]})
+    return msgspec.msgpack.decode(entry["stored"][0], type=IndexedDocument)
 
 
 class IndexReader:
@@ -202,18 +212,18 @@ class IndexWriter:
 
     def add(self, document: IndexedDocument) -> None:
         file_words = _CAMEL_CASE_JOINT.sub(" ", document.file_name)
-        body = stems("\n".join(document.pages), document.language)
-        names = stems("\n".join(dict.fromkeys([document.file_name, file_words, *document.names])), document.language)
+        body = _stemmed("\n".join(document.pages), document.language)
+        names = _stemmed("\n".join(dict.fromkeys([document.file_name, file_words, *document.names])), document.language)
         entry = tantivy.Document()
         entry.add_text("id", document.id)
         for field, part in zip(_ID_FIELDS, _ID.unpack(bytes.fromhex(document.id)), strict=True):
             entry.add_unsigned(field, part)
-        entry.add_text("names", " ".join(names))
-        entry.add_text("opening", " ".join(body[:_OPENING_WORDS]))
-        entry.add_text("body", " ".join(body))
+        entry.add_text("names", names)
+        entry.add_text("opening", " ".join(body.split(maxsplit=_OPENING_WORDS)[:_OPENING_WORDS]))
+        entry.add_text("body", body)
         entry.add_text("document_type", document.document_type or "")
         entry.add_text("year", str(document.year or ""))
-        entry.add_bytes("stored", json.dumps(vars(document)).encode())
+        entry.add_bytes("stored", msgspec.msgpack.encode(document))
         self._writer.add_document(entry)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from docmind_assets.archive.packing import pack_pages, unpack_pages
 from docmind_assets.model.pages import ParsedDocument
 from docmind_assets.parsing.parse import parse
 from resources.ocr.local import local_ocr
@@ -20,11 +21,11 @@ def tuning_documents(corpus: Path, cache: Path) -> Iterator[Labelled]:
     folders = {"documents": read_labels(corpus / "labels.jsonl", "tuning"), "cases/documents": map(json.loads, cases)}
     for folder, labels in folders.items():
         for label in labels:
-            kept = cache / folder / f"{label['file']}.json"
+            kept = cache / folder / f"{label['file']}.pages"
             if not kept.exists():
                 kept.parent.mkdir(parents=True, exist_ok=True)
-                kept.write_text(_parsed((corpus / folder / label["file"]).read_bytes()).model_dump_json(), "utf-8")
-            yield ParsedDocument.model_validate_json(kept.read_bytes()), label
+                kept.write_bytes(pack_pages(_parsed((corpus / folder / label["file"]).read_bytes())))
+            yield unpack_pages(kept.read_bytes()), label
 
 
 def generated_documents(count: int) -> Iterator[Labelled]:

@@ -1,7 +1,6 @@
 """One archive: the database and the document folders in a home folder."""
 
-import zlib
-
+from docmind_assets.archive.packing import DamagedPagesError, unpack_pages
 from docmind_assets.archive.schema import migrate
 from docmind_assets.errors import NotFoundError
 from docmind_assets.model.pages import ParsedDocument
@@ -11,16 +10,8 @@ from resources.document_store import DocumentStore
 
 DATABASE_FILE = "archive.duckdb"
 STORE_FOLDER = "store"
-PAGES_FILE = "pages.json.zlib"
+PAGES_FILE = "pages.msgpack.zst"
 READINGS_FILE = "ocr.json"
-
-
-def pack_pages(parsed: ParsedDocument) -> bytes:
-    return zlib.compress(parsed.model_dump_json().encode(), level=1)
-
-
-def unpack_pages(packed: bytes) -> ParsedDocument:
-    return ParsedDocument.model_validate_json(zlib.decompress(packed))
 
 
 class Archive:
@@ -44,5 +35,5 @@ class Archive:
             raise NotFoundError(f"The archive holds no text of document {document_id[:12]}.")
         try:
             return unpack_pages(packed)
-        except zlib.error:
+        except DamagedPagesError:
             raise NotFoundError(f"The text of {document_id[:12]} is damaged: run `docmind verify --repair`.") from None

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 from docmind_assets.archive.archive import Archive
 from docmind_assets.archive.filters import DocumentFilter
-from docmind_assets.archive.rows import Row, delete_rows, fetch_column, fetch_rows, replace_rows
+from docmind_assets.archive.rows import Row, delete_rows, fetch_column, insert_rows, replace_rows
 
 # The columns of `progress`, each step after the ones that it reads.
 STEPS = (
@@ -29,6 +29,7 @@ RECONCILED_STEPS = STEPS[STEPS.index("resolved_correspondents") :]
 # Suffixes of a stamp.
 FAILED = "!"
 PROVISIONAL = "~"
+_IS_NUMBERED = "number IN (SELECT unnest($numbers::BIGINT[]))"
 
 
 @dataclass(frozen=True)
@@ -66,6 +67,7 @@ class Ticket:
     """A document as it was when work on it began."""
 
     document_id: str
+    number: int
     revision: int
     size: int
 
@@ -103,7 +105,9 @@ def due_tickets(
 ) -> list[Ticket]:
     """Documents whose earlier steps are done and whose stamp for this step is not a fresh one, oldest first."""
     condition, parameters = _is_due(step, fresh_stamps, scope)
-    query = f"SELECT document_id, revision, size FROM progress WHERE {condition} ORDER BY rowid LIMIT {limit:d}"
+    query = (
+        f"SELECT document_id, number, revision, size FROM progress WHERE {condition} ORDER BY number LIMIT {limit:d}"
+    )
     with archive.reading() as connection:
         return [Ticket(*row) for row in connection.execute(query, parameters).fetchall()]
 
@@ -139,11 +143,13 @@ def unfinished_ids(archive: Archive) -> set[str]:
     return set(scope_ids(archive, Scope(), "search_index IS NULL"))
 
 
-def load_results(archive: Archive, ids: Sequence[str], steps: Collection[str]) -> list[dict[str, Any]]:
-    keys = [f"{step}:{document_id}" for step in steps for document_id in ids]
-    query = "SELECT * EXCLUDE (key) FROM stage_results WHERE key IN (SELECT unnest(?::VARCHAR[]))"
+def load_results(archive: Archive, tickets: Sequence[Ticket], steps: Sequence[str]) -> list[tuple[Any, ...]]:
+    """Each result's document, step, version, milliseconds and content, in the order of `steps`."""
+    query = f"""SELECT document_id, stage, version, milliseconds, result FROM stage_results
+        WHERE {_IS_NUMBERED} AND list_contains($steps, stage) ORDER BY list_position($steps, stage)"""
+    parameters = {"numbers": [ticket.number for ticket in tickets], "steps": list(steps)}
     with archive.reading() as connection:
-        return fetch_rows(connection, query, [keys])
+        return connection.execute(query, parameters).fetchall() if steps else []
 
 
 def store_results(archive: Archive, step: str, version: str, results: Sequence[StepResult]) -> list[StepResult]:
@@ -153,7 +159,9 @@ def store_results(archive: Archive, step: str, version: str, results: Sequence[S
         for stamp in {result.stamp for result in results}:
             accepted |= mark_done(archive, step, stamp, [one.ticket for one in results if one.stamp == stamp])
         stored = [result for result in results if result.ticket.document_id in accepted]
-        replace_rows(connection, "stage_results", [_result_row(step, version, one) for one in stored], key="key")
+        replaced = {"step": step, "numbers": [result.ticket.number for result in stored]}
+        connection.execute(f"DELETE FROM stage_results WHERE stage = $step AND {_IS_NUMBERED}", replaced)
+        insert_rows(connection, "stage_results", [_result_row(step, version, one) for one in stored])
         for table in {table for result in stored for table in result.rows}:
             rows = [result.rows[table] for result in stored if table in result.rows]
             if table == "mentions":
@@ -167,10 +175,9 @@ def store_results(archive: Archive, step: str, version: str, results: Sequence[S
 
 
 def _result_row(step: str, version: str, outcome: StepResult) -> Row:
-    document_id = outcome.ticket.document_id
     return {
-        "key": f"{step}:{document_id}",
-        "document_id": document_id,
+        "number": outcome.ticket.number,
+        "document_id": outcome.ticket.document_id,
         "stage": step,
         "version": version,
         "milliseconds": outcome.milliseconds,
@@ -182,15 +189,14 @@ def mark_done(archive: Archive, step: str, stamp: str, tickets: Sequence[Ticket]
     """Stamps the step and reopens those after it. Returns the ids whose ticket was still good."""
     reopened = "".join(f", {later} = NULL" for later in _steps_after(step))
     with archive.writing() as connection:
-        query = "SELECT document_id, revision FROM progress WHERE document_id IN (SELECT unnest(?::VARCHAR[]))"
-        revisions = dict(connection.execute(query, [[ticket.document_id for ticket in tickets]]).fetchall())
-        ids = [ticket.document_id for ticket in tickets if revisions.get(ticket.document_id) == ticket.revision]
+        query = f"SELECT number, revision FROM progress WHERE {_IS_NUMBERED}"
+        revisions = dict(connection.execute(query, {"numbers": [ticket.number for ticket in tickets]}).fetchall())
+        good = [ticket for ticket in tickets if revisions.get(ticket.number) == ticket.revision]
         connection.execute(
-            f"""UPDATE progress SET {step} = ?, revision = revision + 1 {reopened}
-            WHERE document_id IN (SELECT unnest(?::VARCHAR[]))""",
-            [stamp, ids],
+            f"UPDATE progress SET {step} = $stamp, revision = revision + 1 {reopened} WHERE {_IS_NUMBERED}",
+            {"stamp": stamp, "numbers": [ticket.number for ticket in good]},
         )
-    return set(ids)
+    return {ticket.document_id for ticket in good}
 
 
 def reopen(archive: Archive, step: str, ids: Sequence[str] | None = None) -> None:

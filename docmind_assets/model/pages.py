@@ -5,7 +5,8 @@ from datetime import date
 from itertools import groupby
 from typing import Literal, NamedTuple
 
-from pydantic import BaseModel
+from msgspec import Struct
+from pydantic import BaseModel, ConfigDict
 
 from docmind_assets.model.registry import DocumentType
 from docmind_assets.model.tables import LineItem, TaxLine
@@ -17,9 +18,11 @@ class Word(NamedTuple):
     box: Box
 
 
-@dataclass(slots=True)
-class Line:
-    """Words on one baseline with no wide gap between them, so each cell of a table is a line of its own."""
+class Line(Struct, array_like=True, gc=False):
+    """Words on one baseline with no wide gap between them, so each cell of a table is a line of its own.
+
+    The archive stores its fields by position, so a new one goes last and has a default.
+    """
 
     text: str  # words joined by single spaces
     box: Box
@@ -108,6 +111,8 @@ class Annotation(BaseModel):
 
 
 class ParsedDocument(BaseModel):
+    model_config = ConfigDict(arbitrary_types_allowed=True)
+
     media_type: str
     pages: list[Page]
     sections: list[Section]

@@ -3,7 +3,7 @@
 from docmind_assets.extraction.summary import describe
 from docmind_assets.extraction.validation import validate
 from docmind_assets.model.pages import ParsedDocument
-from docmind_assets.model.record import CorrespondentExtraction, Intelligence, Metadata, Record
+from docmind_assets.model.record import CorrespondentExtraction, Intelligence, Metadata, PipelineInfo, Record
 from docmind_assets.model.results import Extraction, Mention, Routing, Summary, Tagging
 from docmind_assets.model.values import Concern
 from docmind_assets.pipeline.dossier import Dossier
@@ -54,7 +54,10 @@ def build_record(dossier: Dossier) -> Record:
             correspondent_resolution=resolution,
             tagging=tagging,
             validation=validation,
-            pipeline=dossier.pipeline,
+            # Not copied, because this stage's own duration is still to be added.
+            pipeline=PipelineInfo.model_construct(
+                stage_versions=dossier.stage_versions, durations_ms=dossier.durations_ms
+            ),
         ),
     )
     return record

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, TypeVar, cast
 from pydantic import BaseModel
 
 from docmind_assets.archive.decisions import Overrides
-from docmind_assets.model.record import PipelineInfo
 from docmind_assets.model.results import Identity
 from docmind_assets.settings import LlmSettings, Settings, WebSettings
 from resources.llm.calls import ReplyStore
@@ -25,7 +24,8 @@ class Dossier:
     document_id: str
     settings: Settings
     results: dict[type[BaseModel], BaseModel] = field(default_factory=dict)
-    pipeline: PipelineInfo = field(default_factory=PipelineInfo)
+    stage_versions: dict[str, str] = field(default_factory=dict)
+    durations_ms: dict[str, float] = field(default_factory=dict)
     overrides: Overrides = field(default_factory=dict)
     own_names: tuple[str, ...] = ()
     known_tags: tuple[str, ...] = ()
@@ -36,8 +36,8 @@ class Dossier:
         return cast(Result, self.results[kind])
 
     def note(self, stage: str, version: str, milliseconds: float) -> None:
-        self.pipeline.stage_versions[stage] = version
-        self.pipeline.durations_ms[stage] = round(milliseconds, 2)
+        self.stage_versions[stage] = version
+        self.durations_ms[stage] = round(milliseconds, 2)
 
 
 def without_secrets(settings: Settings) -> Settings:

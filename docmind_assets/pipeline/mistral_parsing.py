@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from docmind_assets.model.pages import ParsedDocument
-from docmind_assets.parsing.mistral import parse_with_mistral
 from docmind_assets.settings import Settings
 from resources.llm.calls import ReplyStore
 from resources.llm.faults import ProviderError, TooLongError
@@ -19,6 +18,8 @@ class RemoteParse:
 def parse_remotely(
     data: bytes, local: ParsedDocument | None, service: MistralOcr, settings: Settings, replies: ReplyStore
 ) -> RemoteParse:
+    from docmind_assets.parsing.mistral import parse_with_mistral
+
     try:
         return RemoteParse(parse_with_mistral(data, local, service, settings, replies))
     except ProviderError as error:

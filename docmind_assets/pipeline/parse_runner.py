@@ -10,7 +10,8 @@ from pathlib import PurePath, PureWindowsPath
 
 from pydantic import TypeAdapter
 
-from docmind_assets.archive.archive import PAGES_FILE, READINGS_FILE, Archive, pack_pages, unpack_pages
+from docmind_assets.archive.archive import PAGES_FILE, READINGS_FILE, Archive
+from docmind_assets.archive.packing import pack_pages, unpack_pages
 from docmind_assets.archive.progress import FAILED, PROVISIONAL, Scope, StepResult, Ticket, due_tickets
 from docmind_assets.archive.sources import Arrival, first_path, mail_depth, path_text, removed_ids
 from docmind_assets.errors import UnreadableFileError

@@ -3,7 +3,7 @@
 import time
 from dataclasses import dataclass, field
 
-from docmind_assets.archive.archive import pack_pages
+from docmind_assets.archive.packing import pack_pages
 from docmind_assets.archive.progress import Ticket
 from docmind_assets.parsing.parse import Attachment, Reading, parse, read_page
 from resources.ocr.engine import OcrEngine

@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from docmind_assets.archive.archive import PAGES_FILE, Archive, unpack_pages
+from docmind_assets.archive.archive import PAGES_FILE, Archive
 from docmind_assets.archive.correspondents import document_identities
 from docmind_assets.archive.decisions import load_overrides
 from docmind_assets.archive.owner import stored_owner
+from docmind_assets.archive.packing import unpack_pages
 from docmind_assets.archive.progress import (
     FAILED,
     PROVISIONAL,
@@ -58,7 +59,7 @@ def apply_stage(name: str, stamp: str, given: StageInput) -> tuple[StepResult, s
         kind = STAGES[earlier].result_type
         dossier.results[kind] = kind.model_validate_json(packed)
     result = stage.apply(dossier)
-    stored = StepResult(given.ticket, stamp, dossier.pipeline.durations_ms[name], rows=stage.rows(dossier))
+    stored = StepResult(given.ticket, stamp, dossier.durations_ms[name], rows=stage.rows(dossier))
     if isinstance(result, StageResult):
         stored.result = result.model_dump_json(exclude_defaults=True)
         stored.stamp += PROVISIONAL if result.is_provisional else ""
@@ -93,7 +94,7 @@ class StageRunner:
         needed = [name for name, earlier in STAGES.items() if earlier.result_type in stage.needs]
         with archive.reading():
             # The record reports the duration of every step before it.
-            stored = load_results(archive, ids, STEPS[: STEPS.index(stage.name)] if stage is VALIDATION else needed)
+            stored = load_results(archive, tickets, STEPS[: STEPS.index(stage.name)] if stage is VALIDATION else needed)
             overrides, owner = load_overrides(archive, ids), stored_owner(archive)
             identities = document_identities(archive, ids) if Mention in stage.needs else {}
             known_tags = tuple(list_tags(archive)) if stage is TAGGING else ()
@@ -113,10 +114,10 @@ class StageRunner:
             for one in ids
         }
         packed: dict[str, dict[str, str]] = defaultdict(dict)
-        for row in sorted(stored, key=lambda row: STEPS.index(row["stage"])):
-            dossiers[row["document_id"]].note(row["stage"], row["version"], row["milliseconds"])
-            if row["stage"] in needed:
-                packed[row["document_id"]][row["stage"]] = row["result"]
+        for document_id, step, version, milliseconds, result in stored:
+            dossiers[document_id].note(step, version, milliseconds)
+            if step in needed:
+                packed[document_id][step] = result
         return {
             one: StageInput(ticket, dossiers[one], packed[one], None) for one, ticket in zip(ids, tickets, strict=True)
         }

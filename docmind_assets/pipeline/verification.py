@@ -1,18 +1,18 @@
 """Checks an archive's files, tables and index against each other, and mends what can be derived again."""
 
 import hashlib
-import zlib
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 from docmind_assets.answering import indexing
 from docmind_assets.archive import progress, removal
-from docmind_assets.archive.archive import PAGES_FILE, Archive
+from docmind_assets.archive.archive import Archive
 from docmind_assets.archive.filters import DocumentFilter
 from docmind_assets.archive.integrity import broken_invariants
 from docmind_assets.archive.progress import Scope
 from docmind_assets.archive.records import list_ids
+from docmind_assets.errors import NotFoundError
 from docmind_assets.pipeline import parse_runner
 from resources.document_store import ORIGINAL
 
@@ -45,8 +45,8 @@ def _file_fault(archive: Archive, readable: set[str], document_id: str) -> str |
         return DAMAGED_ORIGINAL
     try:
         if document_id in readable:
-            zlib.decompress(folder.get(PAGES_FILE) or b"")
-    except zlib.error:
+            archive.parsed(document_id)
+    except NotFoundError:
         return DAMAGED_TEXT
     return None
 

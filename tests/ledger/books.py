@@ -4,9 +4,10 @@ import hashlib
 from datetime import date, datetime, timedelta
 from decimal import Decimal
 
-from docmind_assets.archive.archive import PAGES_FILE, Archive, pack_pages
+from docmind_assets.archive.archive import PAGES_FILE, Archive
 from docmind_assets.archive.decisions import store_override
 from docmind_assets.archive.entries import get_entries
+from docmind_assets.archive.packing import pack_pages
 from docmind_assets.archive.projections import record_row
 from docmind_assets.archive.rows import insert_rows
 from docmind_assets.ledger.payments import match_payments

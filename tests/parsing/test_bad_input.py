@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from docmind_assets.archive.packing import pack_pages, unpack_pages
 from docmind_assets.errors import UnreadableFileError
 from docmind_assets.parsing import limits
 from resources.ocr.local import local_ocr
@@ -93,14 +94,14 @@ SOUND = [
 ]
 
 
-@settings(derandomize=True, max_examples=400, deadline=None)
+@settings(max_examples=400)
 @given(st.sampled_from(range(len(SOUND))), st.floats(0, 1), st.integers(0, 40), st.binary(max_size=8))
 def test_a_damaged_file_is_read_whole_or_refused(sample, place, cut, noise):
     start = int(place * len(SOUND[sample]))
     with suppress(UnreadableFileError):
         if document := parsed(SOUND[sample][:start] + noise + SOUND[sample][start + cut :]):
             assert all(line.words for page in document.pages for line in page.lines)
-            assert document.model_validate_json(document.model_dump_json()).text == document.text
+            assert unpack_pages(pack_pages(document)) == document
 
 
 def test_importing_the_parser_loads_no_formats_library():

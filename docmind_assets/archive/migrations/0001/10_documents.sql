@@ -12,10 +12,14 @@ CREATE TABLE replacements (
     is_version BOOLEAN
 );
 
+-- Work goes through documents in the order of arrival, so DuckDB finds a batch by its range of numbers.
+CREATE SEQUENCE arrival_numbers;
+
 -- One row for each document: the stamp under which each stage last ran, or null when it is still to run.
 -- Every change raises `revision`, so that work begun before the change is not stored.
 CREATE TABLE progress (
     document_id VARCHAR PRIMARY KEY,
+    number BIGINT NOT NULL DEFAULT nextval('arrival_numbers'),
     ingested_at TIMESTAMP NOT NULL,
     size BIGINT NOT NULL,
     revision INTEGER NOT NULL DEFAULT 0,
@@ -31,9 +35,9 @@ CREATE TABLE progress (
     search_index VARCHAR
 );
 
--- One row for each document and stage. DuckDB looks up by single-column indexes only, hence `key`.
+-- One row for each document and stage. It has no key: each checkpoint would rewrite the whole of an index on hashes.
 CREATE TABLE stage_results (
-    key VARCHAR PRIMARY KEY,
+    number BIGINT NOT NULL,
     document_id VARCHAR NOT NULL,
     stage VARCHAR NOT NULL,
     version VARCHAR NOT NULL,

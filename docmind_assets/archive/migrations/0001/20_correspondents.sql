@@ -1,6 +1,6 @@
 -- One row for each extracted document: who it is from and to, as printed.
 CREATE TABLE addressings (
-    document_id VARCHAR PRIMARY KEY,
+    document_id VARCHAR NOT NULL,
     issuer_names VARCHAR[] NOT NULL,
     issuer_key VARCHAR,
     holder_name VARCHAR,
@@ -12,7 +12,7 @@ CREATE TABLE owner_names (name VARCHAR NOT NULL, is_inferred BOOLEAN NOT NULL);
 
 -- One row for each resolved document: the other party as printed, and the day order that it proves or needs.
 CREATE TABLE mentions (
-    document_id VARCHAR PRIMARY KEY,
+    document_id VARCHAR NOT NULL,
     name VARCHAR,
     name_key VARCHAR,
     identifiers VARCHAR[] NOT NULL,
