@@ -21,7 +21,7 @@ from typing import Any, get_args
 
 from docmind_assets.archive.archive import Archive
 from docmind_assets.extraction.fields import extract_fields
-from docmind_assets.extraction.routing import route
+from docmind_assets.extraction.routing.route import route
 from docmind_assets.extraction.validation import validate
 from docmind_assets.model.registry import FIELD_KINDS
 from docmind_assets.settings import load_settings

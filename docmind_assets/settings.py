@@ -22,6 +22,7 @@ from pydantic_settings import (
 from docmind_assets.decoding import text_of
 from docmind_assets.errors import DocMindError
 from docmind_assets.model.registry import DocumentType, find_type
+from resources.llm.calls import ProviderName
 
 SETTINGS_FILE = "docmind.toml"
 PREFIX = "DOCMIND_"
@@ -55,7 +56,6 @@ def _full_path(path: Path) -> Path:
 
 AnyCase = BeforeValidator(_lower)
 OneOrMore = BeforeValidator(_as_list)
-ProviderName = Literal["mistral", "gemini", "openai"]
 UserPath = Annotated[Path, AfterValidator(_full_path)]
 TypeOrAlias = Annotated[DocumentType, BeforeValidator(lambda name: find_type(str(name)) or name)]
 

@@ -14,7 +14,7 @@ from typing import Any
 
 from docmind_assets.extraction.candidates.ranker import WEIGHTS_FILE
 from docmind_assets.extraction.candidates.reading import Reading
-from docmind_assets.extraction.routing import route
+from docmind_assets.extraction.routing.route import route
 from docmind_assets.text.amounts import format_amount
 from training.command import training_command
 from training.corpus_split import issuer_group

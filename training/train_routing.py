@@ -6,7 +6,6 @@ The phrases come from the cue lists alone. Generated documents and the corpus's 
 import json
 import math
 from collections.abc import Iterator
-from importlib.resources import files
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
@@ -16,9 +15,9 @@ from numpy.typing import NDArray
 from scipy.optimize import minimize
 from scipy.special import softmax
 
-from docmind_assets.extraction.routing import WEIGHTS_FILE, Weights
-from docmind_assets.extraction.routing_features import Observations, observe
-from docmind_assets.extraction.routing_subtypes import UNBILLED_SUBTYPES
+from docmind_assets.extraction.routing.features import Observations, observe
+from docmind_assets.extraction.routing.route import WEIGHTS_FILE, Weights
+from docmind_assets.extraction.routing.subtypes import UNBILLED_SUBTYPES
 from docmind_assets.model.registry import REGISTRY
 from training.command import training_command
 from training.labelled_documents import generated_documents, tuning_documents
@@ -117,7 +116,7 @@ def corpus_examples(corpus: Path, cache: Path) -> Iterator[Example]:
 def main(corpus: Path, cache: Path) -> None:
     weights = fit([*generated_examples(GENERATED_COUNT), *corpus_examples(corpus, cache)])
     rows = ",\n".join(f"  {json.dumps(name)}: {json.dumps(row)}" for name, row in weights.items())
-    Path(str(files("docmind_assets.extraction") / WEIGHTS_FILE)).write_text(f"{{\n{rows}\n}}\n", encoding="utf-8")
+    WEIGHTS_FILE.write_text(f"{{\n{rows}\n}}\n", encoding="utf-8")
 
 
 if __name__ == "__main__":

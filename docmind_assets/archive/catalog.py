@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from docmind_assets.archive.archive import Archive
 from docmind_assets.archive.owner import stored_owner
 from docmind_assets.archive.rows import fetch_column
-from docmind_assets.archive.selection import BOOKED_TYPES, as_plain_reference
+from docmind_assets.archive.selection import as_plain_reference
+from docmind_assets.model.registry import BOOKED_TYPES
 
 _MOST_OWNERS = 2
 

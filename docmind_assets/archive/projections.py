@@ -45,7 +45,7 @@ def mention_row(document_id: str, mention: Mention, extraction: Extraction) -> d
 
 
 def record_row(record: Record) -> dict[str, Any]:
-    extraction, validation = record.metadata.intelligence.extraction, record.metadata.intelligence.validation
+    extraction, validation = record.extraction, record.metadata.intelligence.validation
     signals = validation.duplicate_signals if validation else DuplicateSignals()
     return {
         "document_id": record.id,

@@ -121,7 +121,7 @@ def _with_links(record: Record, links: dict[str, Any]) -> Record:
 
 
 def with_notice_deadline(record: Record) -> Record:
-    extraction = record.metadata.intelligence.extraction
+    extraction = record.extraction
     if record.notice_deadline is None and extraction and extraction.terms:
         record.notice_deadline = notice_deadline(extraction.terms, record.expiry_date, date.today())
     return record

@@ -5,8 +5,6 @@ from datetime import date
 from decimal import Decimal
 from typing import Any, Literal, NamedTuple, Protocol
 
-BOOKED_TYPES = ("invoice", "receipt", "utility_bill")
-BILL_TYPES = ("invoice", "utility_bill")
 LATEST_PAYMENT = 120  # days after its invoice, for a payment that does not name it
 
 DateField = Literal["issue_date", "due_date", "expiry_date", "payment_date"]

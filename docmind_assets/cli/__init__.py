@@ -28,7 +28,7 @@ COMMANDS = {
         "check": ("questions", "Check a statement against a document."),
         "deadlines": ("ledger", "Show payments due, expiries and last days to give notice."),
         "payments": ("ledger", "Show which invoices the bank statements pay."),
-        "export": ("ledger", "Write records as JSON Lines, CSV, XLSX or a bundle."),
+        "export": ("exporting", "Write records as JSON Lines, CSV, XLSX or a bundle."),
     },
     "Correct": {
         "review": ("editing", "List the documents that need a look, or accept them."),

@@ -105,7 +105,7 @@ def print_record(record: Record) -> None:
     for name in SHOWN_WITHOUT_EVIDENCE:
         if (value := getattr(record, name)) not in (None, []):
             say(f"{name:<17}{'; '.join(value) if isinstance(value, list) else value}")
-    extraction, validation = record.metadata.intelligence.extraction, record.metadata.intelligence.validation
+    extraction, validation = record.extraction, record.metadata.intelligence.validation
     if extraction and extraction.fields:
         say("")
         print_table(

@@ -1,12 +1,10 @@
-"""`export`, `deadlines` and `payments`."""
+"""`deadlines` and `payments`."""
 
-import sys
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import asdict
 from datetime import date
 from pathlib import Path
-from typing import IO, Any, cast, get_args
+from typing import Any
 
 import click
 
@@ -14,85 +12,12 @@ from docmind_assets.archive.archive import Archive
 from docmind_assets.archive.entries import Entry, entry_ids, get_entries
 from docmind_assets.archive.filters import DocumentFilter
 from docmind_assets.archive.payments import PaymentMatch, doubtful_matches, matches_of
-from docmind_assets.archive.sums import Grouping
-from docmind_assets.cli.options import filter_options, json_option, open_archive, to_date
-from docmind_assets.cli.output import SHORT_ID, count_of, note, print_json, print_table, say
-from docmind_assets.errors import DocMindError
+from docmind_assets.cli.options import FILE, filter_options, json_option, open_archive, to_date
+from docmind_assets.cli.output import SHORT_ID, count_of, note, print_json, print_table, say, written_whole
 from docmind_assets.ledger.deadlines import Deadline, find_deadlines
-from docmind_assets.ledger.exports.export import Format, export, export_summary
 from docmind_assets.ledger.money import NO_CURRENCY, in_currency, money_text
 from docmind_assets.ledger.payments import unpaid_invoices
 from docmind_assets.ledger.series import find_gaps
-
-BUNDLE_NAME = "docmind-bundle.zip"
-FILE = click.Path(dir_okay=False, path_type=Path)
-
-
-@click.command("export")
-@click.option(
-    "--format",
-    "file_format",
-    type=click.Choice(["jsonl", "csv", "xlsx"], case_sensitive=False),
-    help="Default: by the ending of --output, else jsonl.",
-)
-@click.option("--output", "-o", type=FILE, help="Default: standard output.")
-@click.option(
-    "--bundle",
-    type=FILE,
-    is_flag=False,
-    flag_value=BUNDLE_NAME,
-    metavar="[FILE]",
-    help=f"One zip with the workbook and the originals. Default: --output, else {BUNDLE_NAME}.",
-)
-@click.option("--summary", type=click.Choice(get_args(Grouping)), help="Write totals by this as CSV, not documents.")
-@filter_options
-def export_records(
-    selection: DocumentFilter,
-    file_format: Format | None,
-    output: Path | None,
-    bundle: Path | None,
-    summary: Grouping | None,
-) -> None:
-    """Write records. JSON Lines holds every document, also quarantined and superseded ones."""
-    output = output or bundle
-    chosen = "zip" if bundle else file_format or _format_of(output) or ("csv" if summary else "jsonl")
-    if summary and chosen != "csv":
-        raise click.UsageError("--summary writes CSV. A workbook or bundle has its summaries on sheets of their own.")
-    if chosen == "xlsx" and output is None and sys.stdout.isatty():
-        raise click.UsageError("A workbook cannot be shown in a terminal: give --output FILE.")
-    archive = open_archive()
-    with _written_whole(output) as file:
-        if summary:
-            export_summary(archive, selection, summary, file)
-            return
-        count = export(archive, selection, chosen, file)
-    if output:
-        note(f"Wrote {count_of(count, 'document')} to {output}.")
-
-
-def _format_of(path: Path | None) -> Format | None:
-    ending = path.suffix.lower().removeprefix(".") if path else None
-    return cast(Format, ending) if ending in get_args(Format) else None
-
-
-@contextmanager
-def _written_whole(path: Path | None) -> Iterator[IO[bytes]]:
-    """A failure leaves an earlier file of that name as it was."""
-    if path is None or str(path) == "-":
-        yield sys.stdout.buffer
-    elif path.exists() and not path.is_file():  # a pipe or a device
-        with path.open("wb") as file:
-            yield file
-    elif not path.parent.is_dir():
-        raise DocMindError(f"The folder {path.parent} does not exist: create it, or choose another place.")
-    else:
-        draft = path.resolve().with_name(f".{path.name}.part")
-        try:
-            with draft.open("wb") as file:
-                yield file
-            draft.replace(path.resolve())
-        finally:
-            draft.unlink(missing_ok=True)
 
 
 @click.command()
@@ -108,7 +33,7 @@ def deadlines(as_of: date | None, ics: Path | None, as_json: bool) -> None:
     if ics:
         from docmind_assets.ledger.calendar_file import as_calendar
 
-        with _written_whole(ics) as file:
+        with written_whole(ics) as file:
             file.write(as_calendar(found))
         note(f"Wrote {count_of(len(found), 'event')} to {ics}.")
     if as_json:

@@ -3,6 +3,7 @@
 import functools
 from collections.abc import Callable
 from datetime import date
+from pathlib import Path
 from typing import Any
 
 import click
@@ -12,6 +13,8 @@ from docmind_assets.archive.filters import DocumentFilter
 from docmind_assets.errors import InvalidValueError
 from docmind_assets.model.registry import REGISTRY, find_type
 from docmind_assets.settings import load_settings
+
+FILE = click.Path(dir_okay=False, path_type=Path)
 
 
 def open_archive() -> Archive:

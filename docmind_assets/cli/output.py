@@ -1,13 +1,18 @@
-"""Tables and messages. Documents' text is printed as text: never as markup, never as terminal control codes."""
+"""Tables, messages and files. Documents' text is printed as text: never as markup, never as terminal control codes."""
 
 import json
 import re
 import shutil
 import sys
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO
 
 import click
 from pydantic import BaseModel
+
+from docmind_assets.errors import DocMindError
 
 SHORT_ID = 10
 NARROWEST_COLUMN = 12
@@ -64,3 +69,23 @@ def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]], right:
 def _fit(cell: str, width: int, is_right: bool) -> str:
     cut = cell if len(cell) <= width else f"{cell[: width - 1]}…"
     return cut.rjust(width) if is_right else cut.ljust(width)
+
+
+@contextmanager
+def written_whole(path: Path | None) -> Iterator[IO[bytes]]:
+    """A failure leaves an earlier file of that name as it was."""
+    if path is None or str(path) == "-":
+        yield sys.stdout.buffer
+    elif path.exists() and not path.is_file():  # a pipe or a device
+        with path.open("wb") as file:
+            yield file
+    elif not path.parent.is_dir():
+        raise DocMindError(f"The folder {path.parent} does not exist: create it, or choose another place.")
+    else:
+        draft = path.resolve().with_name(f".{path.name}.part")
+        try:
+            with draft.open("wb") as file:
+                yield file
+            draft.replace(path.resolve())
+        finally:
+            draft.unlink(missing_ok=True)

@@ -7,7 +7,6 @@ from docmind_assets.extraction.candidates.currency import find_currency
 from docmind_assets.extraction.candidates.reading import Reading
 from docmind_assets.extraction.check_digits import is_iban, is_vat_id
 from docmind_assets.extraction.families import agreements, bills, letters, payslips, receipts, statements, tax
-from docmind_assets.extraction.families.common import sent_date
 from docmind_assets.extraction.families.due_dates import unexplained_deadline
 from docmind_assets.extraction.names.find import find_names
 from docmind_assets.extraction.tables.read import read_tables
@@ -69,7 +68,7 @@ def _ranked_fields(reading: Reading) -> dict[str, FieldValue]:
     if "amount" in reading.hints:
         found["currency"] = find_currency(reading, reading.ranking("amount").winner)
     if "issue_date" in reading.hints:
-        found["issue_date"] = found["issue_date"] or sent_date(reading)
+        found["issue_date"] = found["issue_date"] or letters.sent_date(reading)
     return {field: value for field, value in found.items() if value}
 
 

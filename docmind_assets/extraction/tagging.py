@@ -11,8 +11,9 @@ from typing import Any
 
 from rapidfuzz.distance import OSA
 
-from docmind_assets.extraction.routing_features import opening_lines
+from docmind_assets.extraction.routing.features import opening_lines
 from docmind_assets.model.pages import ParsedDocument
+from docmind_assets.model.registry import AGREEMENT_TYPES
 from docmind_assets.model.results import Extraction, Routing, Tagging
 from docmind_assets.settings import TagRule
 from docmind_assets.text.phrase_index import PhraseIndex, fold_words, split_phrases
@@ -27,7 +28,7 @@ _SHORTEST_WORD_WITH_A_TYPO = 7
 # Each sign of a topic removes this share of the doubt that is left.
 _SIGN_WEIGHTS = {"kind": 0.9, "issuer": 0.8, "strong": 0.6, "weak": 0.3}
 # These mention every topic in passing (in deductions, covers or clauses), so only their heading and issuer count.
-_WIDE_RANGING_TYPES = ("tax_document", "contract", "insurance_document")
+_WIDE_RANGING_TYPES = ("tax_document", *AGREEMENT_TYPES)
 # The trade of an employer or of a bank's payees is no topic of the document.
 _KINDS_THAT_BUY_NOTHING = ("bank_statement", "payslip", "employment", "nda")
 _HEADING_LINES = 8

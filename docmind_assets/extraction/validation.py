@@ -9,9 +9,9 @@ from decimal import Decimal
 from docmind_assets.errors import InvalidValueError
 from docmind_assets.extraction.check_digits import misprinted_ibans
 from docmind_assets.extraction.normalize import normalize_value
-from docmind_assets.extraction.routing import SURE_OF_TYPE
+from docmind_assets.extraction.routing.route import SURE_OF_TYPE
 from docmind_assets.model.pages import ParsedDocument
-from docmind_assets.model.registry import FIELD_KINDS, REGISTRY
+from docmind_assets.model.registry import BILL_TYPES, FIELD_KINDS, REGISTRY
 from docmind_assets.model.results import DuplicateSignals, Extraction, Routing, Validation
 from docmind_assets.model.values import Concern, FieldValue
 
@@ -138,7 +138,7 @@ def _date_concerns(fields: Fields) -> Iterator[Concern]:
 
 def _account_warnings(parsed: ParsedDocument, routing: Routing) -> Iterator[str]:
     """Not a reason for review: the record is right all the same."""
-    if routing.document_type in ("invoice", "utility_bill"):
+    if routing.document_type in BILL_TYPES:
         for iban in misprinted_ibans(parsed):
             yield f"The check digits of IBAN {iban} are wrong: compare it with the page before paying."
 

@@ -32,6 +32,6 @@ def unpaid_invoices(archive: Archive, selection: DocumentFilter, limit: int | No
 
 def _statements(archive: Archive, ids: list[str]) -> Iterator[tuple[str, Statement]]:
     for record in iter_records(archive, ids):
-        extraction = record.metadata.intelligence.extraction
+        extraction = record.extraction
         if extraction and extraction.statement:
             yield record.id, extraction.statement

@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from docmind_assets.archive.archive import Archive
 from docmind_assets.archive.deadlines import dated_series
+from docmind_assets.text.periods import month_start
 
 _RHYTHMS = (1, 2, 3, 6, 12)  # in months
 _DAYS_OF_A_MONTH = 365.25 / 12
@@ -42,8 +43,7 @@ def missing_months(dates: Sequence[date]) -> Iterator[str]:
     for earlier, later in pairs:
         steps = _steps(earlier, later, months)
         for step in range(1, steps if steps <= _LONGEST_GAP + 1 else 0):
-            year, month = divmod(earlier.year * 12 + earlier.month - 1 + step * months, 12)
-            yield f"{year}-{month + 1:02}"
+            yield f"{month_start(earlier, step * months):%Y-%m}"
 
 
 def _steps(earlier: date, later: date, months: int) -> int:

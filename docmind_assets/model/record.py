@@ -79,9 +79,12 @@ class Record(BaseModel):
         return validation.concerns if validation else []
 
     @property
+    def extraction(self) -> Extraction | None:
+        return self.metadata.intelligence.extraction
+
+    @property
     def findings(self) -> dict[str, FieldValue]:
-        extraction = self.metadata.intelligence.extraction
-        return extraction.fields if extraction else {}
+        return self.extraction.fields if self.extraction else {}
 
     @property
     def file_name(self) -> str:

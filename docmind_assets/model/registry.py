@@ -17,6 +17,10 @@ DocumentType = Literal[
 FieldKind = Literal["date", "money", "currency", "reference", "name"]
 LabelHints = dict[str, tuple[str, ...]]
 
+BILL_TYPES = ("invoice", "utility_bill")  # these ask for a payment
+BOOKED_TYPES = ("invoice", "receipt", "utility_bill")  # these count as spending or income
+AGREEMENT_TYPES = ("contract", "insurance_document")  # these have a term
+
 FIELD_KINDS: dict[str, FieldKind] = {
     "issue_date": "date",
     "due_date": "date",

@@ -1,6 +1,6 @@
 """Puts the stages' results together as a record."""
 
-from docmind_assets.extraction.summary import describe
+from docmind_assets.extraction.summary.writing import describe
 from docmind_assets.extraction.validation import validate
 from docmind_assets.model.pages import ParsedDocument
 from docmind_assets.model.record import CorrespondentExtraction, Intelligence, Metadata, PipelineInfo, Record

@@ -7,13 +7,13 @@ from typing import Any
 from docmind_assets.archive.comparisons import Comparable, Duplicate
 from docmind_assets.archive.projections import plain_reference
 from docmind_assets.model.pages import ParsedDocument
+from docmind_assets.model.registry import BILL_TYPES
 from docmind_assets.text.names import compare_names, name_key
 
 SKETCH_SIZE = 32
 CLOCK_TIME = re.compile(r"(?<![\d:])([012]?\d:[0-5]\d)(?!\d)")
 # Shares of words in common.
 RELATED, SIMILAR, NEARLY_SAME = 0.4, 0.7, 0.9
-BILLS = {"invoice", "utility_bill"}
 # Other types print an account's number, the same on each month's document.
 NUMBERED_SINGLY = {"invoice", "contract"}
 # In days. Further apart, the number is a standing one, and the document is next month's.
@@ -47,7 +47,7 @@ def _are_other_names(a: str | None, b: str | None) -> bool:
 
 
 def _are_apart(a: Comparable, b: Comparable) -> bool:
-    is_same_kind = a.document_type == b.document_type or {a.document_type, b.document_type} == BILLS
+    is_same_kind = a.document_type == b.document_type or {a.document_type, b.document_type} == set(BILL_TYPES)
     return (
         not is_same_kind
         or (a.document_type == b.document_type and a.subtype != b.subtype)

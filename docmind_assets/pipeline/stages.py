@@ -15,8 +15,8 @@ from pydantic import BaseModel
 from docmind_assets.archive.projections import addressing_row, mention_row, record_row
 from docmind_assets.archive.rows import Row
 from docmind_assets.extraction.fields import extract_fields
-from docmind_assets.extraction.routing import route
-from docmind_assets.extraction.summary import outline
+from docmind_assets.extraction.routing.route import route
+from docmind_assets.extraction.summary.writing import outline
 from docmind_assets.extraction.tagging import reuse_tags, suggest_tags
 from docmind_assets.model.pages import ParsedDocument
 from docmind_assets.model.record import Record

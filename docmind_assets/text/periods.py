@@ -174,8 +174,13 @@ def _shift(day: date, period: Period, times: int = 1) -> date:
     return end.replace(day=min(day.day, end.day))
 
 
-def _month_end(day: date, months_later: int = 0) -> date:
+def month_start(day: date, months_later: int) -> date:
     year, month = divmod(day.year * 12 + day.month - 1 + months_later, 12)
     if not 1 <= year <= MAXYEAR:
         raise OverflowError("date out of range")
-    return date(year, month + 1, monthrange(year, month + 1)[1])
+    return date(year, month + 1, 1)
+
+
+def _month_end(day: date, months_later: int = 0) -> date:
+    first = month_start(day, months_later)
+    return first.replace(day=monthrange(first.year, first.month)[1])

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from docmind_assets.extraction.routing import route
+from docmind_assets.extraction.routing.route import route
 from docmind_assets.model.pages import EmbeddedInvoice, ParsedDocument
 from docmind_assets.parsing.parse import parse
 from training.generator import generate

@@ -1,7 +1,7 @@
 import pytest
 
-from docmind_assets.extraction.routing import route
-from docmind_assets.extraction.summary import describe, outline
+from docmind_assets.extraction.routing.route import route
+from docmind_assets.extraction.summary.writing import describe, outline
 from docmind_assets.model.record import Record
 from docmind_assets.model.registry import REGISTRY
 from docmind_assets.model.results import Summary

@@ -37,7 +37,7 @@ def test_a_record_gains_and_nothing_is_asked_twice(desk, server, turn_on):
     desk.ingest({"a.txt": INVOICE})
     record = desk.record("a.txt")
     assert (record.title, str(record.due_date), record.review_reasons) == ("Oak shelf", "2026-04-13", [])
-    assert record.metadata.intelligence.extraction.fields["due_date"].provenance == "llm"
+    assert record.extraction.fields["due_date"].provenance == "llm"
     desk.ingest()
     assert "0 values changed" in desk.run("reprocess --stage routed_types").stdout
     assert desk.record("a.txt").due_date == record.due_date

@@ -24,7 +24,7 @@ def change(desk, field, value, name="a.txt"):
 def test_an_override_is_logged_feeds_the_title_and_survives_recomputing(filled):
     record = change(filled, "reference_number", "X-9")
     assert "X-9" in record.title
-    assert record.metadata.intelligence.extraction.fields["reference_number"].provenance == "manual"
+    assert record.extraction.fields["reference_number"].provenance == "manual"
     [edit] = history(filled.archive, record.id)
     assert (edit.old_value, edit.new_value) == ("2041", "X-9")
     progress.reopen(filled.archive, "parsed_documents")

@@ -1,4 +1,4 @@
-from docmind_assets.extraction.routing import type_chances
+from docmind_assets.extraction.routing.route import type_chances
 from training.train_routing import FEATURES, fit, generated_examples, prior_weights
 
 

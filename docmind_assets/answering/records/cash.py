@@ -9,8 +9,9 @@ from docmind_assets.answering.records.sentence import Sentence
 from docmind_assets.archive.archive import Archive
 from docmind_assets.archive.entries import entry_ids
 from docmind_assets.archive.payments import PaymentMatch, matches_of, statement_spans
-from docmind_assets.archive.selection import BOOKED_TYPES, DateRange, Selection
+from docmind_assets.archive.selection import DateRange, Selection
 from docmind_assets.archive.tally import tally
+from docmind_assets.model.registry import BOOKED_TYPES
 
 _DAY_UNKNOWN = ("no_payment", "no_payment_date")
 _MONTH_END = 26  # a month's last statement may be dated on its last working day

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 
 from docmind_assets.archive.selection import DateRange
+from docmind_assets.text.periods import month_start
 
 MONTHS_IN = {"month": 1, "quarter": 3, "half": 6, "year": 12}
 DAYS_IN = {"day": 1, "week": 7}
@@ -26,12 +27,7 @@ class Span:
 
 
 def _months_from(first: date, months: int) -> DateRange:
-    return DateRange(first, _month_start(first, months) - DAY)
-
-
-def _month_start(day: date, months_later: int) -> date:
-    year, month = divmod(day.year * 12 + day.month - 1 + months_later, 12)
-    return date(year, month + 1, 1)
+    return DateRange(first, month_start(first, months) - DAY)
 
 
 def calendar_unit(today: date, unit: str, steps: int) -> DateRange:
@@ -39,7 +35,7 @@ def calendar_unit(today: date, unit: str, steps: int) -> DateRange:
         first = today + timedelta(days=steps * DAYS_IN[unit] - (today.weekday() if unit == "week" else 0))
         return DateRange(first, first + timedelta(days=DAYS_IN[unit] - 1))
     months = MONTHS_IN[unit]
-    return _months_from(_month_start(today, steps * months - (today.month - 1) % months), months)
+    return _months_from(month_start(today, steps * months - (today.month - 1) % months), months)
 
 
 def rolling(today: date, unit: str, count: int) -> DateRange:
@@ -47,7 +43,7 @@ def rolling(today: date, unit: str, count: int) -> DateRange:
     if unit in DAYS_IN:
         other = today + timedelta(days=count * DAYS_IN[unit])
     else:
-        month = _months_from(_month_start(today, count * MONTHS_IN[unit]), 1)
+        month = _months_from(month_start(today, count * MONTHS_IN[unit]), 1)
         other = min(month.first + timedelta(days=today.day - 1), month.last)
     return DateRange(min(today, other), max(today, other))
 

@@ -22,8 +22,9 @@ from docmind_assets.answering.records.terms import Term
 from docmind_assets.answering.records.vocabulary import topic_of
 from docmind_assets.archive.archive import Archive
 from docmind_assets.archive.catalog import Catalog, ids_with_reference
-from docmind_assets.archive.selection import BOOKED_TYPES, DateField, DateRange, Selection
+from docmind_assets.archive.selection import DateField, DateRange, Selection
 from docmind_assets.archive.sums import Grouping
+from docmind_assets.model.registry import BOOKED_TYPES
 
 _OVER_ALL = ("sum", "count", "average")
 _CONDITIONS = ("name", "type", "tag", "own_tag", "subject")

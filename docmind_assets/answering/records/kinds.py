@@ -6,10 +6,9 @@ from dataclasses import replace
 from docmind_assets.answering.records.query import NotAboutRecords, NotUnderstood, Operation
 from docmind_assets.answering.records.sentence import Sentence
 from docmind_assets.answering.records.terms import Term
-from docmind_assets.archive.selection import BILL_TYPES, BOOKED_TYPES, Selection
-from docmind_assets.model.registry import REGISTRY
+from docmind_assets.archive.selection import Selection
+from docmind_assets.model.registry import AGREEMENT_TYPES, BILL_TYPES, BOOKED_TYPES, REGISTRY
 
-_AGREEMENTS = ("contract", "insurance_document")
 # The names that are not themselves a type.
 _TYPES: dict[str, tuple[str, ...]] = {
     "bill": BILL_TYPES,
@@ -34,7 +33,7 @@ def read_kinds(
         raise NotUnderstood("unclear", terms)
     types = {one for name in named for one in _TYPES.get(name, (name,))}
     if field and "contract" in types:  # people call a policy a contract too
-        types.update(_AGREEMENTS)
+        types.update(AGREEMENT_TYPES)
     types = types or _implied(sentence, operation, field, is_any=bool(named) or selection.ids is not None)
     asks_for_a_fee = "reminder" in subtypes and sentence.said("verb:bill")
     if operation in _NEEDING_AMOUNTS and (types & _WITHOUT_SUMS or asks_for_a_fee):
@@ -58,7 +57,7 @@ def _most_specific(named: set[str], sentence: Sentence) -> set[str]:
 def _implied(sentence: Sentence, operation: Operation, field: str | None, *, is_any: bool) -> set[str]:
     """Empty when any type will do."""
     if field in ("expiry_date", "notice_deadline", "renewal"):
-        return set(_AGREEMENTS)
+        return set(AGREEMENT_TYPES)
     is_any |= field == "reference_number" or (field == "iban" and sentence.said("name"))
     if operation not in _NEEDING_AMOUNTS and is_any:
         return set()

@@ -14,6 +14,7 @@ from docmind_assets.archive.payments import matches_of
 from docmind_assets.archive.records import get_records
 from docmind_assets.archive.selection import DateRange
 from docmind_assets.archive.tally import tally
+from docmind_assets.extraction.check_digits import is_iban
 from docmind_assets.ledger.deadlines import last_day_for_notice, notice_clause
 from docmind_assets.ledger.money import money_text
 from docmind_assets.ledger.series import find_gaps
@@ -21,7 +22,7 @@ from docmind_assets.model.record import Record
 from docmind_assets.model.values import Evidence
 
 MOST_LOOKED_UP = 30
-_SHORTEST_IBAN = 15  # no VAT id is as long
+_IBAN_START = 15  # characters; the rest may stand on the next line
 _MOST_DAYS_IN = {"day": 1, "week": 7, "month": 31, "year": 366}
 
 
@@ -65,13 +66,13 @@ def report_gaps(archive: Archive, query: RecordQuery, language: Language) -> Rec
 
 
 def field_value(record: Record, field: str) -> Any:
-    extraction = record.metadata.intelligence.extraction
+    extraction = record.extraction
     if field == "renewal":
         return extraction.terms.renewal if extraction and extraction.terms else None
     if field != "iban":
         return getattr(record, field)
     identifiers = extraction.issuer_identifiers if extraction and not record.is_outgoing else []
-    return ", ".join(one for one in identifiers if len(one) >= _SHORTEST_IBAN) or None
+    return ", ".join(filter(is_iban, identifiers)) or None
 
 
 def _telling(records: list[Record], field: str) -> list[Record]:
@@ -85,8 +86,7 @@ def _telling(records: list[Record], field: str) -> list[Record]:
 
 
 def _evidence_of(record: Record, name: str) -> Evidence | None:
-    extraction = record.metadata.intelligence.extraction
-    return extraction.fields[name].evidence if extraction and name in extraction.fields else None
+    return record.findings[name].evidence if name in record.findings else None
 
 
 class _Lookup:
@@ -108,7 +108,7 @@ class _Lookup:
             is_paid = value or (value is None and record.document_type == "receipt")
             key, evidence = ("paid_on" if shown else "paid") if is_paid else "unpaid", _evidence_of(record, "amount")
         elif field == "iban" and value:
-            evidence = self._line_with(record, value[:_SHORTEST_IBAN])
+            evidence = self._line_with(record, value[:_IBAN_START])
         elif field == "amount" and value is not None:
             shown = money_text(value, record.currency)
         elif field == "due_date" and record.amount is not None:
@@ -138,7 +138,7 @@ class _Lookup:
         )
 
     def _renews(self, record: Record) -> bool:
-        extraction = record.metadata.intelligence.extraction
+        extraction = record.extraction
         return bool(extraction and extraction.terms and (extraction.terms.renewal or extraction.terms.open_ended))
 
     def _notice(self, record: Record) -> tuple[date | None, Evidence | None, date]:

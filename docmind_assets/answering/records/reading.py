@@ -5,8 +5,9 @@ from datetime import date
 
 from docmind_assets.answering.records.query import RecordQuery
 from docmind_assets.answering.records.vocabulary import Language
-from docmind_assets.archive.selection import BOOKED_TYPES, DateRange
+from docmind_assets.archive.selection import DateRange
 from docmind_assets.model.answers import Decomposition
+from docmind_assets.model.registry import BOOKED_TYPES
 
 
 def describe(query: RecordQuery, language: Language) -> str:

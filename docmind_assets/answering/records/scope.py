@@ -5,7 +5,7 @@ from docmind_assets.answering.records.intent import BOOKED, MONEY_VERBS
 from docmind_assets.answering.records.query import RecordQuery
 from docmind_assets.answering.records.sentence import Sentence
 from docmind_assets.archive.catalog import Catalog
-from docmind_assets.archive.selection import BOOKED_TYPES
+from docmind_assets.model.registry import BOOKED_TYPES
 
 _FIGURES = ("ask:how_much", "ask:total", "ask:average", "ask:largest", "ask:smallest")
 _OWN_MONEY = ("verb:spend", "verb:earn", "verb:owe")

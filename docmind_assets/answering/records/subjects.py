@@ -11,7 +11,8 @@ from docmind_assets.archive.archive import Archive
 from docmind_assets.archive.catalog import Catalog, contract_parties, likely_owners
 from docmind_assets.archive.entries import Entry, entry_ids, get_entries
 from docmind_assets.archive.records import iter_records
-from docmind_assets.archive.selection import BOOKED_TYPES, Selection
+from docmind_assets.archive.selection import Selection
+from docmind_assets.model.registry import BOOKED_TYPES
 from docmind_assets.text.names import is_own_name, plain_words
 
 # One supplier may sell several of these, and name them all on its letterhead.
@@ -88,7 +89,7 @@ def _describes_all(archive: Archive, selection: Selection, subject: Term) -> boo
     if not 0 < len(ids) <= _MOST_READ:
         return False
     for record in iter_records(archive, ids):
-        extraction = record.metadata.intelligence.extraction
+        extraction = record.extraction
         items = extraction.line_items if extraction else []
         is_described = bool(items) and all(_mentions(_plain(item.description), subject) for item in items)
         is_left_out = record.subtype in ("reminder", "payment_receipt") or (selection.periods and not record.issue_date)

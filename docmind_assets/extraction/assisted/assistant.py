@@ -10,7 +10,7 @@ from docmind_assets.extraction.assisted.merge import SURE
 from docmind_assets.extraction.assisted.routing import retyped, weigh_reply
 from docmind_assets.extraction.assisted.tags import add_tags
 from docmind_assets.extraction.assisted.wording import checked_wording
-from docmind_assets.extraction.routing import SURE_OF_TYPE
+from docmind_assets.extraction.routing.route import SURE_OF_TYPE
 from docmind_assets.model.pages import Annotation, ParsedDocument
 from docmind_assets.model.registry import REGISTRY
 from docmind_assets.model.replies import ChoiceReply, SummaryReply

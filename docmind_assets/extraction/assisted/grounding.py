@@ -16,9 +16,9 @@ from docmind_assets.extraction.candidates.dates import DateMention, find_date_me
 from docmind_assets.extraction.candidates.labels import concepts_of
 from docmind_assets.extraction.candidates.references import find_reference_mentions
 from docmind_assets.extraction.candidates.sheets import Sheet
-from docmind_assets.extraction.families.common import is_printed_as_credit
+from docmind_assets.extraction.families.signs import is_printed_as_credit
 from docmind_assets.extraction.normalize import normalize_value
-from docmind_assets.extraction.routing_titles import find_titles
+from docmind_assets.extraction.routing.titles import find_titles
 from docmind_assets.model.pages import ParsedDocument
 from docmind_assets.model.registry import FIELD_KINDS, label_hints
 from docmind_assets.model.results import Routing

@@ -8,7 +8,7 @@ from importlib.resources import files
 from typing import Any
 
 from docmind_assets.extraction.assisted.excerpt import Excerpt
-from docmind_assets.extraction.routing_subtypes import UNBILLED_SUBTYPES
+from docmind_assets.extraction.routing.subtypes import UNBILLED_SUBTYPES
 from docmind_assets.model.registry import REGISTRY, DocumentType
 from docmind_assets.model.replies import (
     ChoiceReply,

@@ -2,7 +2,7 @@
 
 from docmind_assets.extraction.assisted.prompts import SUBTYPES
 from docmind_assets.extraction.assisted.wording import is_quoted_from
-from docmind_assets.extraction.routing import SURE_OF_TYPE
+from docmind_assets.extraction.routing.route import SURE_OF_TYPE
 from docmind_assets.model.registry import DocumentType
 from docmind_assets.model.replies import RoutingReply
 from docmind_assets.model.results import Routing

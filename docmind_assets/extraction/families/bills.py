@@ -3,9 +3,9 @@
 from docmind_assets.extraction.candidates.arithmetic import AmountMention
 from docmind_assets.extraction.candidates.reading import Reading
 from docmind_assets.extraction.families.breakdown import add_net_and_tax
-from docmind_assets.extraction.families.common import is_printed_as_credit, make_negative, ranked_amount
 from docmind_assets.extraction.families.due_dates import implied_due_date
 from docmind_assets.extraction.families.payment import cited_invoices, is_marked_paid
+from docmind_assets.extraction.families.signs import is_printed_as_credit, make_negative, ranked_amount
 from docmind_assets.model.results import Extraction
 
 _EITHER_SIGN = 0.5

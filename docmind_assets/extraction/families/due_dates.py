@@ -11,6 +11,7 @@ from docmind_assets.extraction.candidates.reading import Reading
 from docmind_assets.extraction.candidates.sheets import Cell, Sheet
 from docmind_assets.extraction.candidates.surroundings import find_labels
 from docmind_assets.extraction.families.immediate_terms import find_immediate_terms
+from docmind_assets.model.registry import BILL_TYPES
 from docmind_assets.model.results import Extraction
 from docmind_assets.model.terms import Period
 from docmind_assets.model.values import Evidence, FieldValue
@@ -46,7 +47,7 @@ def unexplained_deadline(reading: Reading, extraction: Extraction) -> DateMentio
     """A day soon after an unpaid bill's own, which may be its due date in words that the vocabulary lacks."""
     issued, amount = extraction.fields.get("issue_date"), extraction.fields.get("amount")
     is_open = amount and not amount.value.startswith("-") and not extraction.is_marked_paid
-    if not issued or not is_open or reading.routing.document_type not in ("invoice", "utility_bill"):
+    if not issued or not is_open or reading.routing.document_type not in BILL_TYPES:
         return None
     for mention in reading.dates:
         days = (date.fromisoformat(mention.value) - date.fromisoformat(issued.value)).days

@@ -5,7 +5,7 @@ from itertools import islice
 
 from docmind_assets.extraction.candidates.arithmetic import magnitude
 from docmind_assets.extraction.candidates.reading import Reading
-from docmind_assets.extraction.families.common import ranked_amount
+from docmind_assets.extraction.families.signs import ranked_amount
 from docmind_assets.model.results import Extraction
 
 _CONFIRMED = 0.97

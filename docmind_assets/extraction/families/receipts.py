@@ -2,8 +2,8 @@
 
 from docmind_assets.extraction.candidates.reading import Reading
 from docmind_assets.extraction.families.breakdown import add_net_and_tax
-from docmind_assets.extraction.families.common import make_negative, ranked_amount
 from docmind_assets.extraction.families.payment import cited_invoices
+from docmind_assets.extraction.families.signs import make_negative, ranked_amount
 from docmind_assets.model.results import Extraction
 
 _HEAD = 10  # lines

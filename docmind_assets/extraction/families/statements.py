@@ -2,7 +2,7 @@
 
 from docmind_assets.extraction.candidates.arithmetic import AmountMention
 from docmind_assets.extraction.candidates.reading import Reading
-from docmind_assets.extraction.families.common import is_printed_as_credit, make_negative, ranked_amount
+from docmind_assets.extraction.families.signs import is_printed_as_credit, make_negative, ranked_amount
 from docmind_assets.model.results import Extraction
 
 

@@ -1,7 +1,7 @@
 """Tax assessments and returns: the amount is what remains to pay, and a refund is negative."""
 
 from docmind_assets.extraction.candidates.reading import Reading
-from docmind_assets.extraction.families.common import is_printed_as_credit, make_negative, ranked_amount
+from docmind_assets.extraction.families.signs import is_printed_as_credit, make_negative, ranked_amount
 from docmind_assets.model.results import Extraction
 
 

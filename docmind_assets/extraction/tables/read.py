@@ -10,7 +10,7 @@ from docmind_assets.extraction.tables.rows import rows_of
 from docmind_assets.extraction.tables.statements import find_statement
 from docmind_assets.extraction.tables.tax_lines import find_tax_lines
 from docmind_assets.model.pages import ParsedDocument
-from docmind_assets.model.registry import DocumentType
+from docmind_assets.model.registry import BOOKED_TYPES, DocumentType
 from docmind_assets.model.tables import LineItem, Statement, TaxLine
 from docmind_assets.model.values import Concern, DayOrder, FieldValue
 
@@ -33,7 +33,7 @@ def read_tables(
         issued = date.fromisoformat(fields["issue_date"].value) if "issue_date" in fields else None
         statement = find_statement(list(rows_of(parsed)), total, issued, day_order)
         return Tables(statement=statement, concerns=_check_balances(statement))
-    if document_type not in ("invoice", "receipt", "utility_bill") or not total:
+    if document_type not in BOOKED_TYPES or not total:
         return Tables()
     if embedded := parsed.embedded_invoice:
         adds_up = sum(item.amount for item in embedded.line_items) in (total, net)

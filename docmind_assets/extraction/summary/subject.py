@@ -3,8 +3,8 @@
 import re
 from string import capwords
 
-from docmind_assets.extraction.routing_cues import load_cues
-from docmind_assets.extraction.routing_titles import CLEAR_TITLE, body_size, find_titles, first_page
+from docmind_assets.extraction.routing.cues import load_cues
+from docmind_assets.extraction.routing.titles import CLEAR_TITLE, body_size, find_titles, first_page
 from docmind_assets.model.pages import Line, Page, ParsedDocument
 from docmind_assets.model.results import Routing
 from docmind_assets.text.phrase_index import fold_words

@@ -3,23 +3,23 @@
 import json
 import math
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 
-from docmind_assets.extraction.routing_cues import Kind
-from docmind_assets.extraction.routing_features import Observations, observe
-from docmind_assets.extraction.routing_subtypes import (
+from docmind_assets.extraction.routing.cues import Kind
+from docmind_assets.extraction.routing.features import Observations, observe
+from docmind_assets.extraction.routing.subtypes import (
     find_kind,
     is_covering_mail,
     is_list_of_bookings,
     overruling_title,
 )
-from docmind_assets.extraction.routing_titles import CLEAR_TITLE
+from docmind_assets.extraction.routing.titles import CLEAR_TITLE
 from docmind_assets.model.pages import ParsedDocument
 from docmind_assets.model.registry import REGISTRY, DocumentType
 from docmind_assets.model.results import Routing
 from docmind_assets.text.language import detect_language
 
-WEIGHTS_FILE = "routing_weights.json"
+WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 # From here the type stands. Below it a model may change it, and a person is asked.
 SURE_OF_TYPE = 0.6
 
@@ -85,7 +85,7 @@ def _with_named_utility(chances: dict[DocumentType, float], seen: Observations) 
 
 @cache
 def _weights() -> Weights:
-    weights: Weights = json.loads((files(__package__) / WEIGHTS_FILE).read_bytes())
+    weights: Weights = json.loads(WEIGHTS_FILE.read_bytes())
     return weights
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from docmind_assets.extraction.routing_cues import Kind, load_cues
+from docmind_assets.extraction.routing.cues import Kind, load_cues
 from docmind_assets.model.pages import Line, Page, ParsedDocument
 from docmind_assets.text.phrase_index import fold_words
 

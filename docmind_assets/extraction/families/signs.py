@@ -1,4 +1,4 @@
-"""The steps that several families share."""
+"""Whether a document's amount is a credit, and making it negative."""
 
 from decimal import Decimal
 
@@ -38,12 +38,3 @@ def _negative(found: FieldValue) -> FieldValue:
     for candidate in (negative, *negative.alternatives):
         candidate.value = format_amount(-abs(Decimal(candidate.value)))
     return negative
-
-
-def sent_date(reading: Reading) -> FieldValue | None:
-    mail = reading.parsed.mail
-    if not mail or not mail.sent_on:
-        return None
-    value = mail.sent_on.isoformat()
-    evidence = next((mention.evidence for mention in reading.dates if mention.value == value), None)
-    return FieldValue(value=value, confidence=0.99, evidence=evidence)

@@ -6,8 +6,8 @@ from collections import defaultdict
 from dataclasses import dataclass
 from itertools import chain, islice, takewhile
 
-from docmind_assets.extraction.routing_cues import load_cues
-from docmind_assets.extraction.routing_titles import Title, find_titles, first_page
+from docmind_assets.extraction.routing.cues import load_cues
+from docmind_assets.extraction.routing.titles import Title, find_titles, first_page
 from docmind_assets.model.pages import ParsedDocument
 from docmind_assets.text.phrase_index import fold_words
 

@@ -2,17 +2,16 @@
 
 import re
 
-from docmind_assets.extraction.routing_cues import Kind, load_cues
-from docmind_assets.extraction.routing_features import Observations
-from docmind_assets.extraction.routing_titles import CLEAR_TITLE, Title, first_page
+from docmind_assets.extraction.routing.cues import Kind, load_cues
+from docmind_assets.extraction.routing.features import Observations
+from docmind_assets.extraction.routing.titles import CLEAR_TITLE, Title, first_page
 from docmind_assets.model.pages import ParsedDocument
-from docmind_assets.model.registry import DocumentType
+from docmind_assets.model.registry import AGREEMENT_TYPES, BOOKED_TYPES, DocumentType
 from docmind_assets.text.phrase_index import fold_words
 
 # They list prices as an invoice does but ask for no payment, so they are filed as letters and never booked.
 UNBILLED_SUBTYPES = frozenset({"quote", "order_confirmation", "purchase_order", "delivery_note", "proforma"})
 
-_BILLS = ("invoice", "receipt", "utility_bill")
 _SIGNED_SUBTYPES: dict[DocumentType, tuple[str, ...]] = {
     "invoice": ("credit_note", "reminder"),
     "utility_bill": ("credit_note",),
@@ -62,7 +61,9 @@ def overruling_title(likeliest: DocumentType, seen: Observations) -> Title | Non
     title = seen.titles[0]
     if title.kind.subtype in UNBILLED_SUBTYPES:
         return title if _heads_an_unbilled_paper(title, likeliest, seen) else None
-    is_about_an_invoice = seen.amount_count and seen.has_sign("invoice") and likeliest in (*_BILLS, "generic_letter")
+    is_about_an_invoice = (
+        seen.amount_count and seen.has_sign("invoice") and likeliest in (*BOOKED_TYPES, "generic_letter")
+    )
     return title if is_about_an_invoice and title.kind.subtype in ("reminder", "payment_receipt") else None
 
 
@@ -89,8 +90,8 @@ def find_kind(document_type: DocumentType, seen: Observations) -> Kind:
 
 def _heads_an_unbilled_paper(title: Title, likeliest: DocumentType, seen: Observations) -> bool:
     """Bills cite orders and delivery notes, so against a bill's own signs only a large heading counts."""
-    rivals = (other for other in seen.titles if other.kind.document_type in _BILLS)
-    if likeliest in ("contract", "insurance_document") or any(other.strength >= title.strength for other in rivals):
+    rivals = (other for other in seen.titles if other.kind.document_type in BOOKED_TYPES)
+    if likeliest in AGREEMENT_TYPES or any(other.strength >= title.strength for other in rivals):
         return False
     is_contested = seen.has_sign("invoiced") or likeliest in ("utility_bill", "bank_statement", "payslip")
     return not is_contested or title.kind.subtype == "proforma" or title.strength >= _LARGE_TITLE

@@ -9,7 +9,7 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
-from docmind_assets.extraction.summary_subject import find_subject
+from docmind_assets.extraction.summary.subject import find_subject
 from docmind_assets.model.pages import ParsedDocument
 from docmind_assets.model.record import Record
 from docmind_assets.model.results import Routing, Summary
@@ -38,7 +38,7 @@ def describe(record: Record, summary: Summary, language: str) -> tuple[str, str]
 
 @cache
 def _wordings() -> dict[str, Wording]:
-    return tomllib.loads((files(__package__) / "summary_wording.toml").read_text(encoding="utf-8"))
+    return tomllib.loads((files(__package__) / "wording.toml").read_text(encoding="utf-8"))
 
 
 def _form(record: Record, wording: Wording) -> Wording:

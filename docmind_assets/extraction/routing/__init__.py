@@ -1,0 +1,1 @@
+"""Tells a document's type and subtype."""

@@ -1,0 +1,1 @@
+"""A title and a summary, as a person would write them."""
