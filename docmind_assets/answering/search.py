@@ -2,6 +2,7 @@
 
 import unicodedata
 from bisect import bisect_right
+from collections.abc import Iterable
 from dataclasses import replace
 from datetime import date
 from itertools import chain
@@ -68,6 +69,12 @@ def search(archive: Archive, text: str, selection: DocumentFilter, limit: int) -
             )
         )
     return results
+
+
+def snippets(archive: Archive, text: str, ids: Iterable[str]) -> dict[str, Snippet]:
+    """For documents that a search for `text` has found."""
+    index, words = open_index(archive), word_forms(text)
+    return {one: _best_snippet(document, words) for one in ids if (document := index.document(one))}
 
 
 def _hits(archive: Archive, index: IndexReader, text: str, selection: DocumentFilter, limit: int) -> list[DocumentHit]:

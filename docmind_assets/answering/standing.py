@@ -5,6 +5,7 @@ import logging
 from docmind_assets.answering.indexing import update_index
 from docmind_assets.archive import answers
 from docmind_assets.archive.archive import Archive
+from docmind_assets.archive.progress import archive_state
 from docmind_assets.errors import DocMindError
 from docmind_assets.model.answers import Answer
 from resources.errors import ResourceError
@@ -18,7 +19,7 @@ def answer_standing_questions(archive: Archive, llm: LlmService | None = None) -
     update_index(archive)
     with archive.writing():
         answers.delete_answers(archive, keep=answers.standing_questions(archive))
-        state, questions = answers.archive_state(archive), answers.unanswered_questions(archive)
+        state, questions = archive_state(archive), answers.unanswered_questions(archive)
     if not questions:
         return []
     from docmind_assets.answering.ask import Asker  # a second's import, which most ingests do not need

@@ -1,19 +1,12 @@
 """Standing questions and their stored answers."""
 
 from collections.abc import Sequence
-from datetime import date
 
 from docmind_assets.archive.archive import Archive
+from docmind_assets.archive.progress import archive_state
 from docmind_assets.archive.rows import fetch_column, insert_rows, replace_rows
 from docmind_assets.archive.sources import now
 from docmind_assets.model.answers import Answer
-
-
-def archive_state(archive: Archive) -> str:
-    """Changes when any document does, and with the day, since "overdue" and "last month" do."""
-    with archive.reading() as connection:
-        [digest] = fetch_column(connection, "SELECT bit_xor(hash(document_id, revision)) FROM progress")
-    return f"{date.today()} {digest}"
 
 
 def standing_questions(archive: Archive) -> list[str]:

@@ -82,7 +82,8 @@ SELECT *, coalesce(amount_bucket(flow), -1) AS bucket FROM (
         description AS text, is_balanced AS is_reliable
     FROM bank_transactions
 );
-CREATE OR REPLACE TEMP TABLE digests AS SELECT bucket, bit_xor(hash(items)) AS digest FROM items GROUP BY bucket;
+-- Hashed twice, or the same change to the last column of two rows would cancel out.
+CREATE OR REPLACE TEMP TABLE digests AS SELECT bucket, bit_xor(hash(hash(items))) AS digest FROM items GROUP BY bucket;
 """
 
 # Pairs each invoice with the documents and transactions that name it and are not matched by their amount.

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 from typing import Any, Self
 
 from docmind_assets.archive.archive import Archive
@@ -141,6 +141,14 @@ def provisional_ids(archive: Archive, step: str, scope: Scope) -> list[str]:
 
 def unfinished_ids(archive: Archive) -> set[str]:
     return set(scope_ids(archive, Scope(), "search_index IS NULL"))
+
+
+def archive_state(archive: Archive) -> str:
+    """Changes when any document does, and with the day, since "overdue" and "last month" do."""
+    # Numbers are never used again and revisions only rise, so no two states have the same three figures.
+    with archive.reading() as connection:
+        figures = connection.execute("SELECT count(*), max(number), sum(revision) FROM progress").fetchone()
+    return f"{date.today()} {figures}"
 
 
 def load_results(archive: Archive, tickets: Sequence[Ticket], steps: Sequence[str]) -> list[tuple[Any, ...]]:

@@ -27,16 +27,16 @@ def list_ids(
     archive: Archive,
     selection: DocumentFilter,
     *,
-    sort: SortKey = "issue_date",
+    sort: SortKey | None = "issue_date",
     descending: bool = True,
     limit: int | None = None,
     offset: int = 0,
 ) -> list[str]:
     condition, parameters = selection.where()
-    order = f'"{sort}" {"DESC" if descending else "ASC"} NULLS LAST, id'
+    order = f'ORDER BY "{sort}" {"DESC" if descending else "ASC"} NULLS LAST, id' if sort else ""
     window = f"{'' if limit is None else f'LIMIT {limit:d}'} OFFSET {offset:d}"
     with archive.reading() as connection:
-        query = f"SELECT id FROM all_documents WHERE {condition} ORDER BY {order} {window}"
+        query = f"SELECT id FROM all_documents WHERE {condition} {order} {window}"
         return fetch_column(connection, query, parameters)
 
 

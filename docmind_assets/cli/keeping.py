@@ -9,7 +9,7 @@ from docmind_assets.answering import indexing
 from docmind_assets.archive.backup import restore_backup, write_backup
 from docmind_assets.assets.ingest import ingest
 from docmind_assets.cli.interrupts import ending_on_interrupt
-from docmind_assets.cli.options import open_archive
+from docmind_assets.cli.options import FILE, open_archive
 from docmind_assets.cli.output import SHORT_ID, count_of, note, say
 from docmind_assets.errors import DocMindError
 from docmind_assets.pipeline.pipeline import Pipeline
@@ -41,7 +41,7 @@ def verify(repair: bool) -> None:
 
 
 @click.command()
-@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@click.argument("file", type=FILE)
 def backup(file: Path) -> None:
     """Write the whole archive, settings included, to one zip file. An ingest may run meanwhile."""
     if not file.absolute().parent.is_dir():

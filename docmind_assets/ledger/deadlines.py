@@ -33,11 +33,13 @@ class Deadline:
         return f"{'Payment expected' if entry.side == 'income' else 'Payment due'}: {subject}{amount}"
 
 
-def find_deadlines(archive: Archive, as_of: date, until: date = date.max) -> list[Deadline]:
-    """In the order of their dates, starting with the payments that are overdue."""
+def find_deadlines(archive: Archive, as_of: date, *, next_only: int | None = None) -> list[Deadline]:
+    """In the order of their dates, starting with the payments that are overdue. `next_only` leaves those out."""
     with archive.reading():
         contracts = {one.document_id: one for one in stored_terms(archive)}
-        dated = [one for one in _dates(archive, list(contracts.values()), as_of) if one.date <= until]
+        dated = _dates(archive, list(contracts.values()), as_of)
+        if next_only:
+            dated = [one for one in dated if one.date >= as_of][:next_only]
         entries = {one.id: with_usual_decimals(one) for one in get_entries(archive, [one.document_id for one in dated])}
     return [
         Deadline(day, kind, entries[one], day < as_of, notice_clause(contracts[one]) if kind == "notice" else None)

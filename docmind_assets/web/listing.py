@@ -65,12 +65,13 @@ def find(archive: Archive, listing: Listing) -> Found:
     selection, offset = listing.selection(archive), (listing.page - 1) * PAGE_SIZE
     with archive.reading():
         if selection.ids is not None and listing.sort is None:
-            kept = set(list_ids(archive, selection))
-            ids = [one for one in selection.ids if one in kept][offset : offset + PAGE_SIZE]
+            kept = set(list_ids(archive, selection, sort=None))
+            ids, count = [one for one in selection.ids if one in kept][offset : offset + PAGE_SIZE], len(kept)
         else:
             sort, descending = listing.sort or "issue_date", listing.order == "desc"
             ids = list_ids(archive, selection, sort=sort, descending=descending, limit=PAGE_SIZE, offset=offset)
-        return Found(count_records(archive, selection), totals(archive, selection), get_records(archive, ids))
+            count = count_records(archive, selection)
+        return Found(count, totals(archive, selection), get_records(archive, ids))
 
 
 TheListing = Annotated[Listing, Query()]

@@ -36,6 +36,7 @@ def test_what_is_due_in_order(books):
         ("2026-12-31", "expiry", "desk.pdf"),
     ]
     assert len(record_deadlines(books.archive, date(2026, 6, 1))) == 4
+    assert [one.entry.file_name for one in find_deadlines(books.archive, date(2026, 6, 1), next_only=1)] == ["open.pdf"]
 
 
 def test_a_missed_notice_moves_on_and_a_known_debt_stays(books):

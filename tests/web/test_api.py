@@ -30,6 +30,14 @@ def test_listing_filters_searches_sorts_totals_and_exports(desk, serve):
     assert len(client.get("/api/correspondents").json()) == 2
 
 
+def test_the_overview_follows_a_change_to_two_documents_at_once(desk, serve):
+    desk.ingest({"a.txt": invoice(), "b.txt": invoice("7", net="50.00")})
+    client = serve()
+    assert "Norvik Ltd" in client.get("/overview").text
+    desk.run("correspondents rename", "Norvik Ltd", "Norvik Tools")
+    assert "Norvik Ltd" not in client.get("/overview").text
+
+
 def test_edits_through_the_api(desk, serve):
     desk.ingest({"a.txt": invoice(), "r.txt": receipt()})
     client, address = serve(), f"/api/documents/{desk.id('a.txt')}"

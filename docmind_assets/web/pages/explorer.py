@@ -4,8 +4,7 @@ import math
 
 from fastapi import APIRouter, Request, Response
 
-from docmind_assets.answering.search import search
-from docmind_assets.archive.filters import DocumentFilter
+from docmind_assets.answering.search import snippets
 from docmind_assets.archive.records import commonest_correspondents, list_tags
 from docmind_assets.web.dependencies import TheArchive
 from docmind_assets.web.listing import PAGE_SIZE, TheListing, find
@@ -17,14 +16,12 @@ router = APIRouter()
 @router.get("/")
 def explorer(request: Request, archive: TheArchive, listing: TheListing) -> Response:
     found = find(archive, listing)
-    shown = DocumentFilter(ids=tuple(record.id for record in found.records))
-    hits = search(archive, listing.q, shown, PAGE_SIZE) if listing.q and found.records else []
     return render(
         request,
         "explorer.html",
         listing=listing,
         found=found,
-        hits={hit.id: hit for hit in hits},
+        hits=snippets(archive, listing.q, (record.id for record in found.records)) if listing.q else {},
         page_count=math.ceil(found.count / PAGE_SIZE),
         tags=list_tags(archive),
         correspondents=commonest_correspondents(archive),

@@ -3,12 +3,14 @@
 from collections import defaultdict
 from datetime import date, timedelta
 from decimal import Decimal
-from typing import Annotated
+from functools import lru_cache
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Request, Response
 
 from docmind_assets.archive.archive import Archive
 from docmind_assets.archive.filters import DocumentFilter
+from docmind_assets.archive.progress import archive_state
 from docmind_assets.archive.sums import Total
 from docmind_assets.ledger.deadlines import find_deadlines
 from docmind_assets.ledger.payments import unpaid_invoices
@@ -35,35 +37,38 @@ def _spent(found: list[Total], currency: str | None) -> dict[str | None, Decimal
     return {total.key: total.amount for total in found if total.side == "spending" and total.currency == currency}
 
 
+@lru_cache(maxsize=1)
+def _figures(archive: Archive, _state: str, year: int | None, currency: str) -> dict[str, Any]:
+    """Kept until the archive's state changes, since they take several passes over all of it."""
+    today, by_year = date.today(), _totals_by_year(archive)
+    year = year or max((one for one in by_year if one <= today.year), default=today.year)
+    spending = sorted(
+        (total for total in by_year.get(year, []) if total.side == "spending"), key=lambda total: -total.count
+    )
+    currency = currency or next((total.currency for total in spending), "")
+    in_year = DocumentFilter(date_from=date(year, 1, 1), date_to=date(year, 12, 31))
+    by_month, by_name = (_spent(totals(archive, in_year, by), currency) for by in ("month", "correspondent"))
+    coming = find_deadlines(archive, today, next_only=LISTED)
+    months = [date(year, month, 1) for month in range(1, 13)]
+    return {
+        "year": year,
+        "years": sorted(by_year, reverse=True),
+        "year_totals": by_year.get(year, []),
+        "currency": currency,
+        "currencies": [total.currency for total in spending],
+        "by_month": [(month, by_month.get(f"{month:%Y-%m}", Decimal(0))) for month in months],
+        "by_name": sorted(by_name.items(), key=lambda pair: -pair[1])[:LISTED],
+        "deadlines": [one for one in coming if one.date <= today + LOOK_AHEAD],
+        "unpaid": unpaid_invoices(archive, DocumentFilter(), LISTED),
+        "gaps": [gap for gap in find_gaps(archive) if gap.month.startswith(str(year))][:LISTED],
+        "today": today,
+    }
+
+
 @router.get("/overview")
 def overview(
     request: Request, archive: TheArchive, year: Annotated[int | None, Query(ge=1, le=9999)] = None, currency: str = ""
 ) -> Response:
-    today = date.today()
     with archive.reading():
-        by_year = _totals_by_year(archive)
-        year = year or max((one for one in by_year if one <= today.year), default=today.year)
-        spending = sorted(
-            (total for total in by_year.get(year, []) if total.side == "spending"), key=lambda total: -total.count
-        )
-        currency = currency or next((total.currency for total in spending), "")
-        in_year = DocumentFilter(date_from=date(year, 1, 1), date_to=date(year, 12, 31))
-        by_month, by_name = (_spent(totals(archive, in_year, by), currency) for by in ("month", "correspondent"))
-        deadlines = find_deadlines(archive, today, today + LOOK_AHEAD)
-        unpaid, gaps = unpaid_invoices(archive, DocumentFilter(), LISTED), find_gaps(archive)
-    months = [date(year, month, 1) for month in range(1, 13)]
-    return render(
-        request,
-        "overview.html",
-        year=year,
-        years=sorted(by_year, reverse=True),
-        year_totals=by_year.get(year, []),
-        currency=currency,
-        currencies=[total.currency for total in spending],
-        by_month=[(month, by_month.get(f"{month:%Y-%m}", Decimal(0))) for month in months],
-        by_name=sorted(by_name.items(), key=lambda pair: -pair[1])[:LISTED],
-        deadlines=[one for one in deadlines if not one.is_overdue][:LISTED],
-        unpaid=unpaid,
-        gaps=[gap for gap in gaps if gap.month.startswith(str(year))][:LISTED],
-        today=today,
-    )
+        figures = _figures(archive, archive_state(archive), year, currency)
+    return render(request, "overview.html", **figures)
