@@ -6,7 +6,7 @@ from pathlib import Path
 from docmind_assets.text.dates import MONTHS
 
 _ABBREVIATIONS = frozenset((Path(__file__).parent / "data" / "abbreviations.txt").read_text(encoding="utf-8").split())
-_BREAK = re.compile(r"\n|(?<=[.!?])(?P<closing>[\"'”’)\]]{0,2}) ++(?=[\"“„(§]?(?P<next>[^\W\d_]+|\d))")
+_BREAK = re.compile(r"\n|[.!?](?P<closing>[\"'”’)\]]{0,2}) ++(?=[\"“„(§]?(?P<next>[^\W\d_]+|\d))")
 _LAST_WORD = re.compile(r"[\w.]*$")
 _CLAUSE_NUMBER = re.compile(r"[\d. ]+")
 _LONGEST_ABBREVIATION = 12
@@ -17,7 +17,7 @@ def sentence_spans(text: str) -> list[tuple[int, int]]:
     spans, start = [], 0
     for gap in _BREAK.finditer(text):
         if gap[0] == "\n" or _ends_sentence(text, start, gap):
-            spans.append((start, gap.start() + len(gap["closing"] or "")))
+            spans.append((start, max(gap.start(), gap.end("closing"))))
             start = gap.end()
     spans.append((start, len(text)))
     return [
@@ -28,7 +28,7 @@ def sentence_spans(text: str) -> list[tuple[int, int]]:
 
 
 def _ends_sentence(text: str, start: int, gap: re.Match[str]) -> bool:
-    stop, following = gap.start() - 1, gap["next"]
+    stop, following = gap.start(), gap["next"]
     if following.islower() and not text.startswith("(", gap.end()):
         return False
     if text[stop] != ".":
