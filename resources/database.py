@@ -4,10 +4,11 @@ DuckDB lets either one writer or many readers open a file, and fails instead of 
 one short piece of work, in turn.
 """
 
+import os
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import duckdb
@@ -20,16 +21,19 @@ Connection = duckdb.DuckDBPyConnection
 POLL_SECONDS = 0.002
 WATCH_SECONDS = 0.04
 IDLE_SECONDS = 5  # longer than an ingest takes between two commits: closing makes DuckDB write a checkpoint
-# DuckDB fills whatever memory it is allowed with cached blocks, by default 80% of the machine's. What it needs grows
-# with its indexes, and so with the file.
-LEAST_MEMORY_BYTES = 200_000_000
-MEMORY_SHARE_OF_FILE = 0.1
+# DuckDB fills whatever memory it is allowed with cached blocks, by default 80% of the machine's, and fails a query that
+# needs more. So a piece of work may take plenty, and little is kept in between. Each thread needs its own share.
+LEAST_WORKING_BYTES = 1_000_000_000
+WORKING_SHARE_OF_FILE = 0.2
+KEPT_BYTES = 100_000_000
+MOST_THREADS = 4
 # It would otherwise download extensions, and read Python variables as tables.
 CONFIG: dict[str, str | bool | int | float | list[str]] = {
     "autoinstall_known_extensions": False,
     "autoload_known_extensions": False,
     "python_enable_replacements": False,
 }
+_STORAGE_ERRORS = (duckdb.IOException, duckdb.FatalException, duckdb.TransactionException, duckdb.OutOfMemoryException)
 
 
 class StorageError(ResourceError):
@@ -137,13 +141,26 @@ class Database:
             if writable and not self._is_writable and self._depth == 1:
                 self._disconnect()
             if self._connection is None:
-                size = self.path.stat().st_size if self.path.exists() else 0
-                memory = {"memory_limit": f"{max(LEAST_MEMORY_BYTES, size * MEMORY_SHARE_OF_FILE):.0f}B"}
-                self._connection = duckdb.connect(self.path, read_only=not writable, config=CONFIG | memory)
+                limits = {
+                    "memory_limit": self._working_memory(),
+                    "threads": str(min(os.cpu_count() or 1, MOST_THREADS)),
+                }
+                self._connection = duckdb.connect(self.path, read_only=not writable, config=CONFIG | limits)
                 self._is_writable = writable
             yield self._connection
-        except (duckdb.IOException, duckdb.FatalException, duckdb.TransactionException) as error:
+            if self._depth == 1 and self._keepers:
+                self._shed_cache(self._connection)
+        except _STORAGE_ERRORS as error:
             raise StorageError(self._explain(str(error))) from error
+
+    def _working_memory(self) -> str:
+        size = self.path.stat().st_size if self.path.exists() else 0
+        return f"{max(LEAST_WORKING_BYTES, size * WORKING_SHARE_OF_FILE):.0f}B"
+
+    def _shed_cache(self, connection: Connection) -> None:
+        with suppress(duckdb.OutOfMemoryException):  # what it cannot let go, such as its indexes, is more than that
+            connection.execute(f"SET memory_limit = '{KEPT_BYTES}B'")
+        connection.execute(f"SET memory_limit = '{self._working_memory()}'")
 
     def _yield_to_others(self, ended: threading.Event) -> None:
         while not ended.wait(WATCH_SECONDS):

@@ -30,9 +30,15 @@ class Change:
     new_value: str | None
 
 
+def _as_text(column: str) -> str:
+    """Money is written as a record writes it, without the padding of the column's third decimal."""
+    return (
+        f"regexp_replace({column}::VARCHAR, '0$', '')" if FIELD_KINDS.get(column) == "money" else f"{column}::VARCHAR"
+    )
+
+
 def take_snapshot(archive: Archive, ids: Sequence[str]) -> Snapshot:
-    # Money is compared as the record writes it, not with the column's three decimals.
-    columns = [f"record ->> '{name}'" if FIELD_KINDS.get(name) == "money" else f"{name}::VARCHAR" for name in COMPARED]
+    columns = [_as_text(name) for name in COMPARED]
     query = f"SELECT id, {', '.join(columns)} FROM all_documents WHERE id IN (SELECT unnest(?::VARCHAR[])) ORDER BY id"
     with archive.reading() as connection:
         return {row[0]: row[1:] for row in connection.execute(query, [list(ids)]).fetchall()}

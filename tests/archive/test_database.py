@@ -1,0 +1,16 @@
+from resources.database import KEPT_BYTES, Database
+
+MEMORY_IN_USE = "SELECT sum(memory_usage_bytes) FROM duckdb_memory()"
+
+
+def test_a_query_may_use_far_more_memory_than_an_open_file_keeps(tmp_path):
+    database = Database(tmp_path / "wide.duckdb")
+    with database.kept_open():
+        with database.writing() as connection:
+            connection.execute("CREATE TABLE wide (text VARCHAR USING COMPRESSION uncompressed)")
+            connection.execute("INSERT INTO wide SELECT repeat('x', 80_000) || range FROM range(2048)")
+        with database.reading() as connection:
+            assert connection.execute("SELECT count(DISTINCT upper(text)) FROM wide").fetchone() == (2048,)
+            assert connection.execute(MEMORY_IN_USE).fetchone()[0] > KEPT_BYTES
+        with database.reading() as connection:
+            assert connection.execute(MEMORY_IN_USE).fetchone()[0] <= KEPT_BYTES
