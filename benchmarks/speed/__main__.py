@@ -4,9 +4,9 @@ from pathlib import Path
 
 import click
 
-from benchmarks.speed import growth, inputs, peers, web
+from benchmarks.speed import formats, growth, inputs, peers, web
 
-PARTS = ("receipts", "pages", "invoices", "contracts", "long", "formats", "sizes", "updates", "commands", "web", "bulk")
+PARTS = ("receipts", "pages", "invoices", "contracts", "long", "formats", "sizes", "updates", "commands", "bulk", "web")
 Folder = click.Path(file_okay=False, path_type=Path, resolve_path=True)
 
 
@@ -42,7 +42,7 @@ def main(
     if "long" in parts:
         growth.long_files(work)
     if "formats" in parts:
-        growth.formats(work)
+        formats.each_format(work)
     for count in (largest // 100, largest // 10, largest):
         if "sizes" in parts:
             growth.archive_size(work, count)
@@ -50,11 +50,14 @@ def main(
             growth.updates(work, count)
     if "commands" in parts:
         growth.commands(work, largest)
+    if "bulk" in parts:
+        growth.bulk_commands(work, largest // 10)
+        growth.bulk_commands(work, largest)
+        growth.backfill(work, largest // 10)
+    # Last, because it adds documents to the archives.
     if "web" in parts:
         web.pages(work, largest // 10)
         web.pages(work, largest)
-    if "bulk" in parts:
-        growth.bulk_commands(work, largest // 10)
 
 
 if __name__ == "__main__":

@@ -1,20 +1,14 @@
 """How time and memory grow with the archive, and how quick each command is on a large one."""
 
 import statistics
-import sys
 import tempfile
 import time
 from pathlib import Path
 
 from benchmarks.speed import inputs
-from benchmarks.speed.measure import docmind, fresh_ingest, median_of, report, run
+from benchmarks.speed.measure import docmind, fresh_ingest, median_of, report
 
 REPEATS = 5
-FORMATS = ("pdf", "txt", "html", "eml")
-EXTRACT = """import sys, pathlib, docmind_assets
-extractor = docmind_assets.HybridMetadataExtractor()
-for path in sorted(pathlib.Path(sys.argv[1]).iterdir())[: int(sys.argv[2])]:
-    extractor.extract(path)"""
 
 
 def _short_documents(work: Path, count: int) -> list[Path]:
@@ -66,6 +60,9 @@ def bulk_commands(work: Path, count: int) -> None:
             measured = docmind(home, *arguments)
             shown = " ".join(word for word in arguments if word != "--output" and scratch not in word)
             report(f"`{shown}` of {count:,}", measured.seconds, f"{measured.megabytes:.0f} MB")
+
+
+def backfill(work: Path, count: int) -> None:
     measured = docmind(work / f"home-{count}", "reprocess", "--stage", "extracted_fields")
     report(f"Backfill of {count:,} from `extracted_fields`", measured.seconds)
 
@@ -74,12 +71,3 @@ def long_files(work: Path) -> None:
     for pages in (200, 2000):
         measured = fresh_ingest(work / "home", inputs.long_pdf(work, pages))
         report(f"One PDF of {pages:,} pages", measured.seconds, f"largest process {measured.megabytes:.0f} MB")
-
-
-def formats(work: Path, count: int = 300) -> None:
-    for kind in FORMATS:
-        folder = inputs.documents(work, f"format-{kind}", range(count), "invoice", file_format=kind)
-        report(f"{count} invoices as {kind.upper()}", fresh_ingest(work / "home", folder).seconds)
-        one, all_of_them = (run([sys.executable, "-c", EXTRACT, folder, str(files)]).seconds for files in (1, count))
-        each = (all_of_them - one) / (count - 1) * 1000
-        report(f"`HybridMetadataExtractor` on one {kind.upper()}", one, f"{each:.1f} ms for each further file")

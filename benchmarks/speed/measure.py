@@ -70,6 +70,7 @@ def median_of(count: int, home: Path, *arguments: str | Path) -> float:
 
 def fresh_ingest(home: Path, *folders: Path) -> Measured:
     shutil.rmtree(home, ignore_errors=True)
+    os.sync()  # or the disk would still be busy with the last archive
     return docmind(home, "ingest", *folders)
 
 

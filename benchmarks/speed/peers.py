@@ -1,19 +1,22 @@
 """From a folder to finished records, beside other tools that read the same files."""
 
+import statistics
 import tempfile
 from pathlib import Path
 
-import pypdfium2
-
+from benchmarks.speed.inputs import SCAN_DPI, scanned_pages
 from benchmarks.speed.measure import CORES, Command, fresh_ingest, report, run_on_all_cores
 
 PAPERLESS_FLAGS = "--output-type pdfa --skip-text --clean --deskew --rotate-pages --rotate-pages-threshold 12"
-SCAN_DPI = 200
+ROUNDS = 3
 
 
 def _compare(work: str, home: Path, folder: Path, peers: dict[str, list[Command]]) -> None:
-    ours = fresh_ingest(home, folder)
-    theirs = {name: run_on_all_cores(commands) for name, commands in peers.items()}
+    """In turns, so that a slow minute of the machine is slow for all."""
+    rounds = [(fresh_ingest(home, folder), *map(run_on_all_cores, peers.values())) for _ in range(ROUNDS)]
+    own_runs, *peer_runs = zip(*rounds, strict=True)
+    ours = sorted(own_runs, key=lambda measured: measured.seconds)[ROUNDS // 2]
+    theirs = dict(zip(peers, map(statistics.median, peer_runs), strict=True))
     beside = [
         f"{name} {seconds:.1f} s ({seconds / ours.seconds:.2f} times DocMind's)" for name, seconds in theirs.items()
     ]
@@ -25,9 +28,9 @@ def _pictures(file: Path, scratch: Path) -> list[Path]:
     if file.suffix != ".pdf":
         return [file]
     pictures = []
-    for number, page in enumerate(pypdfium2.PdfDocument(file)):
+    for number, page in enumerate(scanned_pages(file)):
         pictures.append(scratch / f"{file.stem}-{number}.png")
-        page.render(SCAN_DPI / 72, grayscale=True).to_pil().save(pictures[-1])
+        page.save(pictures[-1])
     return pictures
 
 

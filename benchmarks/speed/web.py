@@ -55,9 +55,10 @@ def pages(work: Path, count: int) -> None:
             "correspondents": "/correspondents",
             "sum": "/ask?q=How+much+did+I+spend+in+2025%3F",
         }
-        for name, path in (browsing | {"question": "/ask?q=What+happens+if+I+pay+late%3F"}).items():
-            _seconds(address + path)
-            report(f"Web, {name}, on {count:,}", statistics.median(_seconds(address + path) for _ in range(REPEATS)))
+        others = {"question": "/ask?q=What+happens+if+I+pay+late%3F", "search that finds all": "/?q=invoice"}
+        for name, path in (browsing | others).items():
+            first, *warm = (_seconds(address + path) for _ in range(1 + REPEATS))
+            report(f"Web, {name}, on {count:,}", statistics.median(warm), f"the first time {first:.2f} s")
         folder = inputs.documents(work, "invoices", range(2000), "invoice", file_format="pdf")
         with ThreadPoolExecutor(1) as background:
             ingest, paths, times = background.submit(docmind, home, "ingest", folder), cycle(browsing.values()), []
