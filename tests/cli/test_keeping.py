@@ -52,3 +52,16 @@ def test_restore_overwrites_nothing(filled, other_desk, tmp_path):
     assert len(other_desk.records()) == 3
     [other_desk.settings["home"]] = other_desk.archive.home.glob("replaced-*")
     assert [record.file_name for record in other_desk.records()] == ["mine.txt"]
+
+
+def test_no_arrival_number_is_used_again_after_a_removal_and_a_restore(filled, other_desk, tmp_path):
+    def highest(desk):
+        with desk.archive.reading() as connection:
+            return connection.execute("SELECT max(number), arg_max(document_id, number) FROM progress").fetchone()
+
+    number, newest = highest(filled)
+    filled.run("remove", newest)
+    filled.run("backup", tmp_path / "b.zip")
+    other_desk.run("restore", tmp_path / "b.zip")
+    other_desk.ingest({"next.txt": invoice("2042")})
+    assert highest(other_desk) == (number + 1, other_desk.id("next.txt"))

@@ -38,6 +38,16 @@ def test_the_overview_follows_a_change_to_two_documents_at_once(desk, serve):
     assert "Norvik Ltd" not in client.get("/overview").text
 
 
+def test_the_overview_follows_a_restore_to_an_archive_with_as_many_changes(desk, serve, tmp_path):
+    desk.ingest({"a.txt": invoice()})
+    desk.run("backup", tmp_path / "b.zip")
+    client = serve()
+    for amount in ("111.00", "222.00"):
+        desk.run("restore --replace", tmp_path / "b.zip")
+        desk.run("set a.txt amount", amount)
+        assert amount in client.get("/overview").text
+
+
 def test_edits_through_the_api(desk, serve):
     desk.ingest({"a.txt": invoice(), "r.txt": receipt()})
     client, address = serve(), f"/api/documents/{desk.id('a.txt')}"

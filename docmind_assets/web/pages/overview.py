@@ -38,7 +38,7 @@ def _spent(found: list[Total], currency: str | None) -> dict[str | None, Decimal
 
 
 @lru_cache(maxsize=1)
-def _figures(archive: Archive, _state: str, year: int | None, currency: str) -> dict[str, Any]:
+def _figures(archive: Archive, _state: tuple[str, int], year: int | None, currency: str) -> dict[str, Any]:
     """Kept until the archive's state changes, since they take several passes over all of it."""
     today, by_year = date.today(), _totals_by_year(archive)
     year = year or max((one for one in by_year if one <= today.year), default=today.year)
@@ -70,5 +70,7 @@ def overview(
     request: Request, archive: TheArchive, year: Annotated[int | None, Query(ge=1, le=9999)] = None, currency: str = ""
 ) -> Response:
     with archive.reading():
-        figures = _figures(archive, archive_state(archive), year, currency)
+        # A restore puts another file in place, whose changes may add up to the same state.
+        state = archive_state(archive), archive.database.path.stat().st_mtime_ns
+        figures = _figures(archive, state, year, currency)
     return render(request, "overview.html", **figures)
