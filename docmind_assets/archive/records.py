@@ -127,15 +127,23 @@ def with_notice_deadline(record: Record) -> Record:
     return record
 
 
+def _stored_forms(path: Path) -> list[str]:
+    """An ingest resolves the links on the way to its folder, and not those inside it."""
+    whole = path.absolute()
+    forms = [Path(os.path.realpath(folder), whole.relative_to(folder)) for folder in reversed(whole.parents)]
+    return list(dict.fromkeys(map(path_text, [*forms, os.path.realpath(path)])))
+
+
 def find_document(archive: Archive, name: str) -> str:
     """The id of the one document with this path, file name or id prefix."""
-    path, name = path_text(Path(name.replace("\0", "")).resolve()), path_text(name)
+    paths, name = _stored_forms(Path(name.replace("\0", ""))), path_text(name)
     with archive.reading() as connection:
         for condition, parameters in (
             ("document_id = ?", [name]),
-            ("path = ?", [path]),
+            *(("path = ?", [path]) for path in paths),
             ("ends_with(path, ?)", [os.sep + name]),
-            ("ends_with(lower(path), lower(?))", [os.sep + name]),
+            # macOS writes an umlaut in a file name as two characters.
+            ("ends_with(lower(nfc_normalize(path)), lower(nfc_normalize(?)))", [os.sep + name]),
             (f"starts_with(document_id, ?) AND {len(name)} >= {SHORTEST_ID_PREFIX}", [name.lower()]),
         ):
             query = (

@@ -76,11 +76,16 @@ def _walk(root: Path, home: Path, unreadable: list[str]) -> Iterator[SourceFile]
                 continue  # a link in a loop, or a file deleted just now
 
 
+def _resolved(root: Path) -> Path:
+    """A link to a file keeps its own name, as it does inside a folder."""
+    return root.parent.resolve() / root.name if root.is_file() else Path(os.path.realpath(root))
+
+
 def survey(archive: Archive, folders: Sequence[Path], settle_seconds: float = 0) -> Survey:
     """Looks at sizes and times only. A file changed in the last `settle_seconds` may still be being written."""
     found, home = Survey([], 0, []), archive.home.resolve()
     changed: dict[str, SourceFile] = {}
-    for root in (folder.resolve() for folder in folders):
+    for root in map(_resolved, folders):
         if not root.exists() or not os.access(root, os.R_OK):
             raise DocMindError(f"{root} is missing or cannot be read. Is its drive mounted? Nothing was changed.")
         if root == home or root.is_relative_to(home / STORE_FOLDER):

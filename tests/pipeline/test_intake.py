@@ -135,3 +135,25 @@ def test_a_completed_file_replaces_its_quarantined_beginning(desk):
     desk.ingest({"a.txt": b""})
     desk.ingest({"a.txt": invoice()})
     assert [record.status for record in desk.records(DocumentFilter(status=None))] == ["archived"]
+
+
+def test_a_document_is_found_by_a_path_through_links(desk, tmp_path):
+    (tmp_path / "scans").mkdir()
+    (tmp_path / "scans" / "a.txt").write_text(invoice())
+    (desk.folder / "linked").symlink_to(tmp_path / "scans")
+    (tmp_path / "shortcut").symlink_to(desk.folder)
+    desk.ingest()
+    for folder in (desk.folder, tmp_path / "shortcut"):
+        assert desk.id(str(folder / "linked" / "a.txt")) == desk.id("a.txt")
+
+
+def test_a_link_to_a_file_keeps_its_own_name_when_given_instead_of_a_folder(desk):
+    (desk.folder / "rent.txt").symlink_to(desk.put("0f3a", invoice()))
+    assert [file.path for file in survey(desk.archive, [desk.folder / "rent.txt"]).changed] == [
+        str(desk.folder / "rent.txt")
+    ]
+
+
+def test_a_name_is_found_however_its_umlaut_is_encoded(desk):
+    desk.ingest({"Bu\u0308ro.txt": invoice()})
+    assert desk.record("B\u00fcro.txt").reference_number == "2041"
