@@ -2,7 +2,9 @@
 
 import json
 import os
+import re
 import tomllib
+from contextlib import suppress
 from io import StringIO
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -27,7 +29,10 @@ from resources.llm.calls import ProviderName
 SETTINGS_FILE = "docmind.toml"
 PREFIX = "DOCMIND_"
 ANNOTATIONS_VARIABLE = "MISTRAL_OCR_DOCUMENT_ANNOTATIONS"
+_PATH_SETTINGS = ("folders", "models_folder")
 _BACKSLASH_HINT = r"a path with backslashes needs single quotes, as in 'C:\Scans'"
+# DuckDB and Dagster read their files' paths as addresses.
+_URL_SYNTAX = re.compile(r"\?|%[0-9A-Fa-f]{2}")
 
 
 def _as_list(value: Any) -> Any:
@@ -44,14 +49,25 @@ def _lower(value: Any) -> Any:
 def _known_time_zone(name: str) -> str:
     try:
         return ZoneInfo(name).key
-    except ZoneInfoNotFoundError:
+    except (ZoneInfoNotFoundError, OSError):  # a continent alone is a folder
         raise ValueError('not a time zone such as "Europe/Berlin"') from None
 
 
 def _full_path(path: Path) -> Path:
     if any(character < " " for character in str(path)):  # TOML reads the \t of "D:\taxes" as a tab
         raise ValueError(_BACKSLASH_HINT)
-    return path.expanduser().absolute()
+    try:
+        return path.expanduser().absolute()
+    except RuntimeError:
+        raise ValueError(f"{path.parts[0]} is no user's folder; yours is ~/") from None
+
+
+def _usable_home(path: Path) -> Path:
+    if path.is_file():
+        raise ValueError(f"{path} is a file, not a folder")
+    if found := _URL_SYNTAX.search(str(path)):
+        raise ValueError(f"the databases cannot work in a path with {found[0]!r}, so rename that folder")
+    return path
 
 
 AnyCase = BeforeValidator(_lower)
@@ -101,7 +117,9 @@ class Settings(BaseSettings):
         env_prefix=PREFIX, env_nested_delimiter="__", env_ignore_empty=True, extra="forbid", hide_input_in_errors=True
     )
 
-    home: UserPath = Field(default_factory=lambda: user_data_path("docmind", appauthor=False))
+    home: Annotated[UserPath, AfterValidator(_usable_home)] = Field(
+        default_factory=lambda: user_data_path("docmind", appauthor=False)
+    )
     folders: Annotated[list[UserPath], NoDecode, OneOrMore] = []
     schedule: str = "0 3 * * *"
     time_zone: Annotated[str, AfterValidator(_known_time_zone)] = "UTC"
@@ -132,7 +150,9 @@ class Settings(BaseSettings):
     ) -> tuple[PydanticBaseSettingsSource, ...]:
         home = init_settings().get("home") or env_settings().get("home")
         home = home or cls.model_fields["home"].get_default(call_default_factory=True)
-        in_file = _read_settings_file(Path(home).expanduser() / SETTINGS_FILE)
+        with suppress(RuntimeError):  # an unknown user, which the setting's own check reports
+            home = Path(home).expanduser()
+        in_file = _read_settings_file(Path(home, SETTINGS_FILE))
         return init_settings, env_settings, InitSettingsSource(settings_cls, in_file | _other_variables())
 
 
@@ -147,7 +167,15 @@ def _read_settings_file(path: Path) -> dict[str, Any]:
         raise DocMindError(f"{path} is not valid TOML: {error}. {hint}") from None
     if "home" in found:
         raise DocMindError(f"{path} cannot set `home`, the folder that it lies in: set {PREFIX}HOME.")
-    return {name.lower(): value for name, value in found.items()}
+    found = {name.lower(): value for name, value in found.items()}
+    return found | {name: _starting_at(path.parent, found[name]) for name in _PATH_SETTINGS if name in found}
+
+
+def _starting_at(folder: Path, value: Any) -> Any:
+    """A relative path in the file means the same wherever a command is run."""
+    if isinstance(value, list):
+        return [_starting_at(folder, item) for item in value]
+    return str(folder / value) if isinstance(value, str) and not value.startswith("~") else value
 
 
 def _check_not_misnamed(path: Path) -> None:
@@ -178,8 +206,8 @@ def load_settings(**given: Any) -> Settings:
         raise DocMindError(f"Invalid setting: {error}.") from None
     except ValidationError as error:
         problems = [
-            f"Unknown setting `{name}`." if fault["type"] == "extra_forbidden" else f"Setting `{name}`: {fault['msg']}."
+            f"Unknown setting `{name}`." if fault["type"] == "extra_forbidden" else f"Setting `{name}`: {cause}."
             for fault in error.errors()
-            for name in [".".join(map(str, fault["loc"]))]
+            for name, cause in [(".".join(map(str, fault["loc"])), fault["msg"].removeprefix("Value error, "))]
         ]
         raise DocMindError(f"{' '.join(problems)} See {SETTINGS_FILE} and the {PREFIX}* variables.") from None

@@ -50,10 +50,24 @@ def test_doctor_says_where_settings_go_and_makes_no_archive(desk):
     assert f"read from {home / 'docmind.toml'}" in desk.run("doctor").stdout
 
 
+def test_doctor_finds_a_schedule_that_dagster_would_refuse(desk, settings_file):
+    settings_file.write_text('schedule = "nightly"')
+    assert "`schedule`" in desk.run("doctor", status=1).stderr
+
+
 @pytest.mark.parametrize(("text", "folders"), [("/a, b", ["/a, b"]), ('["/a", "/b"]', ["/a", "/b"])])
 def test_a_variable_holds_one_item_or_a_json_list(monkeypatch, text, folders):
     monkeypatch.setenv("DOCMIND_FOLDERS", text)
     assert load_settings().folders == [Path(folder) for folder in folders]
+
+
+def test_a_relative_path_in_the_file_starts_at_the_file_and_in_a_variable_here(settings_file, monkeypatch):
+    settings_file.write_text('folders = ["inbox", "~/Scans"]\nmodels_folder = "models"')
+    settings = load_settings()
+    assert settings.folders == [settings_file.with_name("inbox"), Path.home() / "Scans"]
+    assert settings.models_folder == settings_file.with_name("models")
+    monkeypatch.setenv("DOCMIND_FOLDERS", "inbox")
+    assert load_settings().folders == [Path.cwd() / "inbox"]
 
 
 def test_annotations_have_a_variable_without_prefix(monkeypatch):
@@ -68,6 +82,12 @@ def test_annotations_have_a_variable_without_prefix(monkeypatch):
         ("DOCMIND_WORKERS", "many", "workers"),
         ("DOCMIND_LLM__OPENAI__MODLE", "x", "llm.openai.modle"),
         ("DOCMIND_TIME_ZONE", "Mars/Olympus", "time_zone"),
+        ("DOCMIND_TIME_ZONE", "Europe", "time_zone"),
+        ("DOCMIND_FOLDERS", "~Scans", "folders.0"),
+        ("DOCMIND_HOME", "~Archive", "home"),
+        ("DOCMIND_HOME", "/keep?/archive", "home"),
+        ("DOCMIND_HOME", "/My%20Archive", "home"),
+        ("DOCMIND_HOME", __file__, "home"),
         ("DOCMIND_OWN_NAMES", "[oops", "own_names"),
     ],
 )

@@ -33,6 +33,7 @@ def doctor() -> None:
     print_table(["Setting", "Value"], _flattened(settings.model_dump(mode="json")))
     say("")
     say(_about_home(settings.home))
+    _check_schedule(settings)
     logging.disable(logging.WARNING)  # each fault is reported below
     try:
         results = list(_test_providers(settings))
@@ -56,12 +57,18 @@ def _about_home(home: Path) -> str:
         return f"Settings are read from {settings_file}."
     if home.is_dir():
         return f"There is no settings file. To change a setting, write {settings_file}."
-    if home.exists():
-        raise DocMindError(f"{home} is a file. Set DOCMIND_HOME to a folder.")
     return (
         f"There is no archive in {home} yet: `docmind ingest FOLDER` starts one. If you have one, check DOCMIND_HOME.\n"
         f"To change a setting first, make that folder and write {SETTINGS_FILE} in it."
     )
+
+
+def _check_schedule(settings: Settings) -> None:
+    """Only Dagster can tell, and it is slow to import."""
+    if "schedule" in settings.model_fields_set:
+        from docmind_assets.assets.automation import build_schedule
+
+        build_schedule(settings)
 
 
 def _flattened(values: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
