@@ -131,7 +131,7 @@ def _stored_forms(path: Path) -> list[str]:
     """An ingest resolves the links on the way to its folder, and not those inside it."""
     whole = path.absolute()
     forms = [Path(os.path.realpath(folder), whole.relative_to(folder)) for folder in reversed(whole.parents)]
-    return list(dict.fromkeys(map(path_text, [*forms, os.path.realpath(path)])))
+    return list(dict.fromkeys(map(path_text, [*forms, Path(os.path.realpath(path))])))
 
 
 def find_document(archive: Archive, name: str) -> str:
