@@ -5,6 +5,7 @@ one short piece of work, in turn.
 """
 
 import os
+import shutil
 import threading
 import time
 from collections.abc import Iterator
@@ -114,6 +115,8 @@ class Database:
                 fresh.replace(self.path)
             finally:
                 fresh.unlink(missing_ok=True)
+            # Rows that a killed process had moved out of memory.
+            shutil.rmtree(f"{self.path}.tmp", ignore_errors=True)
 
     @contextmanager
     def _turn(self) -> Iterator[None]:

@@ -41,6 +41,8 @@ def export_records(
     summary: Grouping | None,
 ) -> None:
     """Write records. JSON Lines holds every document, also quarantined and superseded ones."""
+    if bundle and file_format not in (None, "xlsx"):
+        raise click.UsageError("A bundle holds a workbook. Export the other format by itself.")
     output = output or bundle
     chosen = "zip" if bundle else file_format or _format_of(output) or ("csv" if summary else "jsonl")
     if summary and chosen != "csv":

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 from resources.database import KEPT_BYTES, Database
 
 MEMORY_IN_USE = "SELECT sum(memory_usage_bytes) FROM duckdb_memory()"
@@ -14,3 +16,13 @@ def test_a_query_may_use_far_more_memory_than_an_open_file_keeps(tmp_path):
             assert connection.execute(MEMORY_IN_USE).fetchone()[0] > KEPT_BYTES
         with database.reading() as connection:
             assert connection.execute(MEMORY_IN_USE).fetchone()[0] <= KEPT_BYTES
+
+
+def test_compacting_clears_away_what_a_killed_process_spilled(tmp_path):
+    database = Database(tmp_path / "archive.duckdb")
+    with database.writing() as connection:
+        [spill_folder] = connection.execute("SELECT current_setting('temp_directory')").fetchone()
+    Path(spill_folder).mkdir()
+    Path(spill_folder, "duckdb_temp_storage_DEFAULT-0.tmp").write_text("a removed document")
+    database.compact()
+    assert not Path(spill_folder).exists()

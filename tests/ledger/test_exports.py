@@ -70,6 +70,7 @@ def test_a_workbook_has_real_dates_numbers_and_summaries(desk, tmp_path):
 
 
 def test_a_bundle_has_the_originals_under_the_names_in_its_workbook(desk, tmp_path):
+    assert "holds a workbook" in desk.run("export --bundle --format csv", status=2).output
     desk.run("export --bundle --output", tmp_path / "tax.zip")
     with zipfile.ZipFile(tmp_path / "tax.zip") as bundle:
         header, *rows = openpyxl.load_workbook(io.BytesIO(bundle.read("documents.xlsx")))["Documents"].values
