@@ -1,6 +1,7 @@
 """Takes a question apart: what it asks about, and which documents and times it names."""
 
 import re
+from collections.abc import Collection
 from itertools import pairwise
 from pathlib import Path
 
@@ -15,8 +16,8 @@ _LEAST_STRENGTH = 0.2  # below it, the best topic is a guess
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 
 
-def decompose(query: str, *, models_folder: Path | None) -> Decomposition:
-    mention = find_mention(query)
+def decompose(query: str, *, models_folder: Path | None, known_names: Collection[str] = ()) -> Decomposition:
+    mention = find_mention(query, known_names)
     route = understand(mention.subject, load_embedder(models_folder)).route
     return Decomposition(
         intent=topics()[route.shares.argmax()].intent if route.strength >= _LEAST_STRENGTH else NO_TOPIC,

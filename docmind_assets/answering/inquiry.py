@@ -6,17 +6,20 @@ from docmind_assets.answering.generate import generate
 from docmind_assets.answering.indexing import is_fit_to_read, open_index, read_index
 from docmind_assets.answering.judge.claims import Judge
 from docmind_assets.answering.judge.response import judge_statement
-from docmind_assets.answering.records.answer import RecordAnswer, answer_from_records
+from docmind_assets.answering.records.answer import RecordAnswer, answer_from_records, words_of_names
 from docmind_assets.answering.records.check import check_against_records
 from docmind_assets.answering.retrieve import retrieve
 from docmind_assets.archive.archive import Archive
 from docmind_assets.archive.records import get_record
+from docmind_assets.archive.selection import Selection
+from docmind_assets.archive.tally import tally
 from docmind_assets.errors import InvalidValueError, NotFoundError
 from docmind_assets.model.answers import (
     EMPTY_ARCHIVE,
     EMPTY_QUESTION,
     REFUSAL,
     Answer,
+    Citation,
     Decomposition,
     JudgedClaim,
     JudgeVerdict,
@@ -27,6 +30,7 @@ from resources.llm.service import LlmService
 from resources.search_index import IndexReader
 
 LONGEST_QUESTION = 2000  # characters
+SOME_CONTRACTS = "This quotes {quoted} of {count} contracts. To ask each one, add `--each --type contract`."
 
 
 class Inquiry:
@@ -52,6 +56,7 @@ class Inquiry:
         with self._archive.reading():  # opened once, since that takes longer than both queries
             is_index_current = is_fit_to_read(self._archive)
             from_records = answer_from_records(self._query, self._archive, among=among)
+            names = frozenset() if from_records or among else words_of_names(self._query, self._archive)
         self._index = read_index(self._archive) if is_index_current else open_index(self._archive)
         self._obstacle = self._find_obstacle()
         if self._obstacle:
@@ -60,7 +65,9 @@ class Inquiry:
         if self._from_records:
             self._decomposition = self._from_records.decomposition
         else:
-            self._decomposition = decompose(self._query, models_folder=self._archive.settings.models_folder)
+            self._decomposition = decompose(
+                self._query, models_folder=self._archive.settings.models_folder, known_names=names
+            )
         return self._decomposition
 
     def _find_obstacle(self) -> str | None:
@@ -133,7 +140,16 @@ class Inquiry:
         judged = zip(self._statements, self.verdict.claims, strict=True)
         kept = [statement for statement, claim in judged if claim.verdict == "supported"]
         citations = [citation for statement in kept for citation in statement.citations]
-        return Answer(query=self._query, final_output=_joined(kept), abstained=False, citations=citations)
+        text = "\n".join([_joined(kept), *self._unquoted_contracts(citations)])
+        return Answer(query=self._query, final_output=text, abstained=False, citations=citations)
+
+    def _unquoted_contracts(self, citations: list[Citation]) -> list[str]:
+        """Or the fees of two contracts would pass for those of all."""
+        if self._document_id or not self._decomposition.constraints.get("is_survey"):
+            return []
+        count = tally(self._archive, Selection(types=("contract",)), None, None, 1).count
+        quoted = len({citation.document_id for citation in citations})
+        return [SOME_CONTRACTS.format(quoted=quoted, count=count)] if quoted < count else []
 
 
 def _joined(statements: list[Statement]) -> str:

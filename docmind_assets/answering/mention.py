@@ -1,7 +1,9 @@
 """Finds where a question speaks of a document, as in "the Norvik supply agreement", and takes that part out."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from docmind_assets.answering.ranking.question import is_everyday_word, language_of, question_words
 
@@ -23,10 +25,12 @@ class Mention:
     kind: str | None = None
     year: int | None = None
     subject: str = ""
+    is_survey: bool = False  # "our contracts": each of them has an answer of its own
 
 
-def find_mention(query: str) -> Mention:
-    return _MentionFinder(" ".join(query.replace(_PLACEHOLDER, " ").split())).find()
+def find_mention(query: str, known_names: Collection[str] = ()) -> Mention:
+    """`known_names` are lower-case words that the archive knows as names, however the question writes them."""
+    return _MentionFinder(" ".join(query.replace(_PLACEHOLDER, " ").split()), known_names).find()
 
 
 def kind_of(word: str) -> str | None:
@@ -37,8 +41,8 @@ def kind_of(word: str) -> str | None:
 
 
 class _MentionFinder:
-    def __init__(self, query: str) -> None:
-        self._query = query
+    def __init__(self, query: str, known_names: Collection[str]) -> None:
+        self._query, self._known_names = query, known_names
         self._language = language_of(query)
         self._tokens = list(_TOKEN.finditer(query))
         self._words = [token[0].lower() for token in self._tokens]
@@ -56,7 +60,13 @@ class _MentionFinder:
                 self._note(mention, at, word)
             elif self._is_name(at) and self._may_name_alone(at):
                 mention.other_names.append(self._tokens[at][0])
+        is_singled_out = mention.names or mention.other_names or mention.description
+        mention.is_survey = not is_singled_out and self._speaks_of_all_contracts()
         return mention
+
+    def _speaks_of_all_contracts(self) -> bool:
+        pointers = self._naming["owners"] | self._naming["surveying"]
+        return any(one in pointers and word in self._naming["contracts"] for one, word in pairwise(self._words))
 
     def _note(self, mention: Mention, at: int, word: str) -> None:
         if kind := kind_of(word):
@@ -132,6 +142,8 @@ class _MentionFinder:
         if word.isdecimal() or not self._is_descriptive(at) or word in self._naming["not_names"] or kind_of(word):
             return False
         is_unusual = not is_everyday_word(word, self._language)
+        if is_unusual and word in self._known_names:
+            return True
         starts_sentence = at == 0 or self._words[at - 1] in ".?!:("
         if self._language == "de":
             return is_unusual and token[0].isupper()
@@ -144,7 +156,8 @@ class _MentionFinder:
 
     def _may_name_alone(self, at: int) -> bool:
         is_reference = bool(_REFERENCE.fullmatch(self._tokens[at][0]))
-        return self._language != "de" or is_reference or self._follows_preposition(at)
+        is_known = self._words[at] in self._known_names
+        return self._language != "de" or is_reference or is_known or self._follows_preposition(at)
 
     def _follows_preposition(self, at: int) -> bool:
         return at > 0 and self._words[at - 1] in self._naming["before_names"]

@@ -9,7 +9,7 @@ from docmind_assets.answering.ranking.abstention import does_answer
 from docmind_assets.answering.ranking.clauses import load_classifier
 from docmind_assets.answering.ranking.features import SHORTLIST, find_candidates
 from docmind_assets.answering.ranking.meanings import kept_meanings
-from docmind_assets.answering.ranking.question import is_about_another_number, understand
+from docmind_assets.answering.ranking.question import is_about_another_number, key_words, understand
 from docmind_assets.answering.ranking.ranker import load_ranker
 from docmind_assets.answering.ranking.reading import Reading
 from docmind_assets.answering.scope import choose_documents, is_named_in
@@ -37,7 +37,7 @@ def retrieve(
     shortlist = SHORTLIST * (1 + attempt)
     found = [passages for document in documents if (passages := _passages(archive, document, mention, shortlist))]
     if len(found) > 1:
-        found = _without_weak_answers(found)
+        found = _without_weak_answers(found, ratio_to_best=0 if mention.is_survey else _LEAST_RATIO_TO_BEST)
     return _best_of_each([passage for passages in found for passage in passages])
 
 
@@ -71,13 +71,18 @@ def _reading(sections: tuple[IndexedSection, ...], language: str | None) -> Read
 def _without_own_names(mention: Mention, document: IndexedDocument) -> str:
     """A party's name stands all over its contract, so it would only draw the search away from the subject."""
     names = "|".join(re.escape(name) for name in mention.other_names if is_named_in(document, name))
-    return re.sub(rf"\b(?:{names})(?: (?:{names}))*\b", "the party", mention.subject) if names else mention.subject
+    if not names:
+        return mention.subject
+    named = re.compile(rf"\b(?:{names})(?: (?:{names}))*\b")
+    rest = named.sub("", mention.subject).strip()
+    is_terse = key_words(rest) == rest.lower().split()  # "hourly rate norvik" does not ask who the parties are
+    return rest if rest and is_terse else named.sub("the party", mention.subject)
 
 
-def _without_weak_answers(found: list[list[RetrievedSection]]) -> list[list[RetrievedSection]]:
+def _without_weak_answers(found: list[list[RetrievedSection]], ratio_to_best: float) -> list[list[RetrievedSection]]:
     """Among several documents, one is bound to have a sentence that looks a little like an answer."""
     best = max((passages[0].score for passages in found if passages[0].quotes), default=0)
-    least = max(_LEAST_CHANCE_AMONG_SEVERAL, _LEAST_RATIO_TO_BEST * best)
+    least = max(_LEAST_CHANCE_AMONG_SEVERAL, ratio_to_best * best)
     return [passages if passages[0].score >= least else _unquoted(passages) for passages in found]
 
 

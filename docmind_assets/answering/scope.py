@@ -19,6 +19,8 @@ _SHORTEST_PART = 5  # letters; a shorter word would be found inside others by ch
 
 
 def choose_documents(index: IndexReader, mention: Mention, question: Question, limit: int) -> list[IndexedDocument]:
+    if mention.is_survey and (contracts := _contracts(index, mention, question)):
+        return contracts
     called = [*mention.names, *mention.description, *mention.other_names]
     if not (called or mention.kind):
         return _loaded(index, _by_subject(index, mention, question, limit))
@@ -32,6 +34,13 @@ def choose_documents(index: IndexReader, mention: Mention, question: Question, l
 
 def is_named_in(document: IndexedDocument, name: str) -> bool:
     return _Profile(document).is_called(name)
+
+
+def _contracts(index: IndexReader, mention: Mention, question: Question) -> list[IndexedDocument]:
+    """Those that speak of the subject come first; the word for a contract brings in the others."""
+    weights = dict.fromkeys(question_words("kinds")["contract"], 0.1) | dict.fromkeys(key_words(question.text), 1.0)
+    hits = index.rank_documents(weights, {"body": 1.0}, limit=_LOOKED_AT, document_type="contract", year=mention.year)
+    return _loaded(index, hits)
 
 
 def _by_name(index: IndexReader, mention: Mention) -> list[DocumentHit]:

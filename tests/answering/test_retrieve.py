@@ -1,5 +1,6 @@
 import pytest
 
+from docmind_assets.answering.ask import Asker
 from docmind_assets.answering.decompose import decompose
 from docmind_assets.answering.generate import ANSWER_WORDS, generate
 from docmind_assets.answering.indexing import read_index
@@ -170,3 +171,14 @@ def test_an_answer_keeps_its_length_and_leaves_out_what_was_rejected():
 )
 def test_one_kind_of_number_is_not_taken_for_another(question, is_mistaken):
     assert is_about_another_number(question, "Rechnungsnummer: 17. Lockers: number 4.") == is_mistaken
+
+
+@pytest.mark.parametrize("question", ["governing law halden", "halden which law applies"])
+def test_a_name_in_lower_case_singles_out_its_contract(filled, question):
+    answer = Asker(filled.archive).ask(question)
+    assert {citation.document for citation in answer.citations} == {"second.txt"}
+
+
+def test_an_answer_for_some_of_our_contracts_says_that_there_are_more(filled):
+    text = Asker(filled.archive).ask("Which law governs our contracts?").final_output
+    assert "England" in text and "Austria" in text and "2 of 3 contracts" in text

@@ -133,3 +133,13 @@ def test_a_cancelled_invoice_is_neither_open_nor_overdue(books):
     assert ask(books.archive, "Which invoices are unpaid?").count == 1
     for question in ("How much is overdue?", "How much do I owe Volt?"):
         assert ask(books.archive, question).totals == {"EUR": "70.00"}
+
+
+def test_a_supplier_who_is_on_no_statement_is_not_dropped_from_what_was_paid(books):
+    books.bill("transfer", "Volt plc", "2026-10-02", "240.00", "V-1001")
+    books.bill("card", "Orla Ltd", "2026-10-03", "70.00", "O-1001", due_date="2026-10-17")
+    books.statement("october", ("2026-10-29", "Volt V-1001", "-240.00"))
+    match_payments(books.archive)
+    answer = ask(books.archive, "How much did I pay in October?")
+    assert answer.totals == {"EUR": "310.00"} and "none for 70.00 EUR" in answer.text
+    assert ask(books.archive, "How much left my account in October?").totals == {"EUR": "240.00"}

@@ -376,3 +376,51 @@ def test_the_languages_have_the_same_messages():
 def test_ask_gives_the_total_of_ingested_invoices(desk):
     desk.ingest({"a.txt": invoice("1", net="100.00"), "b.txt": invoice("2", date="2 April 2026", net="50.00")})
     assert '"EUR":"180.00"' in desk.run("ask --json", "What did I spend with Norvik in 2026?").stdout.replace(" ", "")
+
+
+@pytest.mark.parametrize(
+    "question", ["norvik joinery may invoices total", "may spending 2026", "may norvik joinery total"]
+)
+def test_may_in_lower_case_is_a_month_before_a_noun(archive, question):
+    assert ask(archive, question).totals == {"EUR": "60.00"}
+
+
+@pytest.mark.parametrize(
+    ("question", "larger", "smaller"),
+    [
+        ("norvik joinery q1 vs q2 2026", "120.00 EUR", "60.00 EUR"),
+        ("did i pay more in may than in march", "2026-03: 120.00 EUR", "2026-05: 60.00 EUR"),
+        ("Waren die Ausgaben im März oder im Mai höher?", "2026-03: 120.00 EUR", "2026-05: 60.00 EUR"),
+        ("did norvik travel charge more than stadtwerke holm", "300.00 EUR", "135.00 EUR"),
+        ("compare stadtwerke holm and norvik travel", "Norvik Travel Ltd: 300.00", "Stadtwerke Holm: 135.00"),
+    ],
+)
+def test_a_comparison_gives_each_side_and_no_sum_of_both(archive, question, larger, smaller):
+    answer = ask(archive, question)
+    first, second, *_ = answer.text.splitlines()
+    assert larger in first and smaller in second and answer.totals is None
+
+
+@pytest.mark.parametrize("question", ["Did I spend more in March?", "Spending in March vs 2025"])
+def test_a_comparison_needs_two_sides_of_one_kind(archive, question):
+    assert ask(archive, question).abstained
+
+
+def test_no_clause_is_quoted_for_what_was_paid_to_a_party_that_sent_no_bill(archive):
+    assert ask(archive, "how much did i pay dock house in 2026").count == 0
+
+
+def test_a_terse_sum_with_an_unknown_word_is_refused_and_not_left_to_a_quote(archive):
+    assert ask(archive, "norvik joinery kosten urlaub 2026").abstained
+
+
+def test_notice_periods_are_looked_up_for_all_contracts(archive):
+    assert CLAUSE in ask(archive, "what are the notice periods of our contracts").text
+
+
+def test_a_subject_in_a_heading_outranks_one_in_a_clause(books):
+    clauses = f"Cleaning agreement. {'The floors are swept daily. ' * 15} Liability is limited."
+    books.add("cleaning", "contract", expiry_date="2028-01-31", text=clauses)
+    books.add("cover", "insurance_document", expiry_date="2027-08-31", text="Versicherungsschein Haftpflicht")
+    text = ask(books.archive, "wann läuft meine haftpflicht ab").text
+    assert "2027-08-31" in text and "2028-01-31" not in text

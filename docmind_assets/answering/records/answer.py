@@ -5,6 +5,7 @@ from datetime import date
 
 from docmind_assets.answering.records import scope
 from docmind_assets.answering.records.cash import months_of_unknown_income
+from docmind_assets.answering.records.comparison import with_sides_listed
 from docmind_assets.answering.records.difference import answer_difference
 from docmind_assets.answering.records.figures import Figures
 from docmind_assets.answering.records.interpret import Interpreter
@@ -21,7 +22,7 @@ from docmind_assets.answering.records.vocabulary import Language, all_phrases, d
 from docmind_assets.archive.archive import Archive
 from docmind_assets.archive.catalog import Catalog, load_catalog
 
-__all__ = ["RecordAnswer", "answer_from_records"]
+__all__ = ["RecordAnswer", "answer_from_records", "words_of_names"]
 
 _LONGEST_QUESTION = 600  # characters
 _MOST_NAMES_OFFERED = 8
@@ -43,7 +44,8 @@ def answer_from_records(
         if not scope.may_be_about_records(sentence):
             return None
         try:
-            sentence = Sentence(read_periods(sentence.terms, today, looks_ahead=_looks_ahead(sentence)))
+            terms = with_sides_listed(sentence.terms)
+            sentence = Sentence(read_periods(terms, today, looks_ahead=_looks_ahead(sentence)))
             query = Interpreter(archive, catalog, sentence, today).query(among)
             if not scope.is_anchored(query, sentence, catalog, is_scoped=among is not None):
                 return None
@@ -58,6 +60,14 @@ def answer_from_records(
         return None
     answer.decomposition = decomposition_of(query, language(code))
     return answer
+
+
+def words_of_names(question: str, archive: Archive) -> frozenset[str]:
+    """The question's words that name a correspondent of the archive, in lower case."""
+    tokens = tokenize(question)
+    terms = scan(tokens, all_phrases(detect_language([token.word for token in tokens])), load_catalog(archive))
+    spelled = ((word, term.value) for term in terms if term.kind == "name" for word in term.text.lower().split())
+    return frozenset(word for word, names in spelled if any(word in name.lower() for name in names))
 
 
 def _sentence(tokens: list[Token], code: str, catalog: Catalog) -> Sentence:

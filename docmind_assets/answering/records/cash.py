@@ -21,9 +21,12 @@ def dated_as_asked(archive: Archive, sentence: Sentence, selection: Selection, t
     """People also say "pay" for what they were billed, so that stands in when the payments are not known."""
     if not _is_about_payments(sentence, selection):
         return selection
-    if selection.is_outgoing or (_has_payments(archive, selection) and not _months_unknown(archive, selection, today)):
+    if selection.is_outgoing:
         return _by_day_of_payment(selection)
-    return selection
+    if not _has_payments(archive, selection) or _months_unknown(archive, selection, today):
+        return selection
+    wants_known_payments = selection.paid or sentence.said("by_bank")
+    return _by_day_of_payment(selection) if wants_known_payments or _sees_all_paid(archive, selection) else selection
 
 
 def months_of_unknown_income(archive: Archive, selection: Selection, today: date) -> list[str]:
@@ -71,6 +74,14 @@ def _by_day_of_payment(selection: Selection) -> Selection:
 def _has_payments(archive: Archive, selection: Selection) -> bool:
     """Without any, these bills are paid from an account whose statements the archive lacks."""
     return tally(archive, replace(_by_day_of_payment(selection), periods=(DateRange(),)), None, None, 1).count > 0
+
+
+def _sees_all_paid(archive: Archive, selection: Selection) -> bool:
+    """A correspondent whose bills fell due, and who is on no statement, is paid by card or from another account."""
+    last_booked = max((last for _, last in statement_spans(archive)), default=date.min)
+    due = tally(archive, replace(selection, due_before=last_booked), None, "correspondent", 1).counted
+    paid = tally(archive, replace(selection, periods=(), paid=True), None, "correspondent", 1).counted
+    return {part.key for part in due} <= {part.key for part in paid}
 
 
 def _months_unknown(archive: Archive, selection: Selection, today: date) -> list[str]:

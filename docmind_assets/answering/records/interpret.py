@@ -6,6 +6,7 @@ from datetime import date
 from itertools import pairwise
 
 from docmind_assets.answering.records import cash, intent, subjects
+from docmind_assets.answering.records.comparison import read_comparison
 from docmind_assets.answering.records.date_ranges import merged
 from docmind_assets.answering.records.direction import (
     check_is_a_fact,
@@ -28,6 +29,7 @@ from docmind_assets.model.registry import BOOKED_TYPES
 
 _OVER_ALL = ("sum", "count", "average")
 _CONDITIONS = ("name", "type", "tag", "own_tag", "subject")
+_NAME_LINKS = ("and", "comma", "from", "to", "towards", "with")
 _SHORTEST_REFERENCE = 3
 
 
@@ -41,8 +43,7 @@ class Interpreter:
         modifiers = read_modifiers(sentence)
         _check_conditions_combine(sentence)
         ids = self._cited_ids(among)
-        field, limit, by = intent.read_field(sentence), intent.read_limit(sentence), intent.read_grouping(sentence)
-        operation = intent.read_operation(sentence, field, by)
+        operation, field, by, limit = _read_intent(sentence)
         selection = read_kinds(sentence, Selection(ids=ids), operation, field, modifiers.excluded)
         selection = self._with_names(selection, modifiers)
         about = self._subjects(selection, operation)
@@ -129,11 +130,12 @@ class Interpreter:
     def _with_names(self, selection: Selection, modifiers: Modifiers) -> Selection:
         positions = self.sentence.find("name")
         terms = self.sentence.use(*positions)
+        links = (*_NAME_LINKS, "verb") if self.sentence.said("compared") else _NAME_LINKS  # "Orla bills more than"
         # In "Orla in March and Halder in April", each name has a condition of its own.
         for (at, one), (following, other) in pairwise(zip(positions, terms, strict=True)):
             between = self.sentence.terms[at + 1 : following]
             is_listed = any(term.means("and", "comma") for term in between)
-            is_plain = all(term.means("and", "comma", "from", "to", "towards", "with") for term in between)
+            is_plain = all(term.means(*links) for term in between)
             if not (is_listed and is_plain) and not set(one.value) <= set(other.value):
                 raise NotUnderstood("unclear", self.sentence.terms[at : following + 1])
         names = tuple(dict.fromkeys(self._the_name(term, selection) for term in terms)) or None
@@ -252,6 +254,17 @@ class Interpreter:
         if field is None or "contract" not in (selection.types or ()) or wants_the_date:
             return selection
         return subjects.without_others_contracts(self.archive, selection)
+
+
+def _read_intent(sentence: Sentence) -> tuple[Operation, str | None, Grouping | None, int]:
+    """The operation, its field, its grouping and its limit. A comparison ranks all of its sides."""
+    field, limit, by = intent.read_field(sentence), intent.read_limit(sentence), intent.read_grouping(sentence)
+    if not (comparison := read_comparison(sentence)):
+        return intent.read_operation(sentence, field, by), field, by, limit
+    side, count = comparison
+    if field not in (None, "paid") or by not in (None, side) or intent.read_operation(sentence, None, side) != "sum":
+        raise NotUnderstood("unclear", [term for term in sentence.terms if term.means("compared", "ask", "field")])
+    return "largest", None, side, count
 
 
 def _check_conditions_combine(sentence: Sentence) -> None:

@@ -1,6 +1,7 @@
 """Answers that read one field of a few documents: when it is due, when it ends, the last day to give notice."""
 
-from dataclasses import replace
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from typing import Any
 
@@ -89,46 +90,78 @@ def _evidence_of(record: Record, name: str) -> Evidence | None:
     return record.findings[name].evidence if name in record.findings else None
 
 
+@dataclass(frozen=True)
+class _Finding:
+    value: Any
+    evidence: Evidence | None
+    shown: object = None  # in place of the value
+    message: str | None = None  # in place of the field's own
+    remark: str | None = None
+    as_of: date | None = None
+
+
 class _Lookup:
     def __init__(self, archive: Archive, query: RecordQuery, language: Language, today: date) -> None:
         self.archive, self.query, self.say, self.today = archive, query, language.say, today
+        self._readers: dict[str, Callable[[Record, _Finding], _Finding]] = {
+            "notice_deadline": self._notice_deadline,
+            "renewal": self._renewal,
+            "paid": self._paid,
+            "iban": self._iban,
+            "amount": self._amount,
+            "due_date": self._due_date,
+            "expiry_date": self._expiry_date,
+        }
 
     def add(self, answer: RecordAnswer, record: Record) -> list[str]:
         """Adds the record's fact and citation to the answer, and returns its lines."""
-        field, as_of = str(self.query.field), self.today
-        value, evidence, remarks = field_value(record, field), _evidence_of(record, field), []
-        key, shown = field, value
-        if field == "notice_deadline":
-            value, evidence, as_of = self._notice(record)
-            shown, remarks = value, [self.say("clause", quote=evidence.quote)] if evidence else []
-        elif field == "renewal" and value:
-            evidence = value.evidence
-        elif field == "paid":
-            shown = next((one.payment_date for one in matches_of(self.archive, [record.id]) if one.is_certain), None)
-            is_paid = value or (value is None and record.document_type == "receipt")
-            key, evidence = ("paid_on" if shown else "paid") if is_paid else "unpaid", _evidence_of(record, "amount")
-        elif field == "iban" and value:
-            evidence = self._line_with(record, value[:_IBAN_START])
-        elif field == "amount" and value is not None:
-            shown = money_text(value, record.currency)
-        elif field == "due_date" and record.amount is not None:
-            remarks = [self.say("field.to_pay", value=money_text(record.amount, record.currency))]
-        elif field == "expiry_date" and self._renews(record):
-            if value and value < self.today:
-                raise NotAboutRecords  # the first term is over, and only the clause tells what followed
-            remarks = [self.say("field.renews")]
-        if value is None and field != "paid":
+        field = str(self.query.field)
+        stored = _Finding(field_value(record, field), _evidence_of(record, field))
+        found = self._readers[field](record, stored) if field in self._readers else stored
+        if found.value is None and field != "paid":
             return []
-        text = self.say(
-            f"field.{key}", title=record.title or record.file_name, value=shown, day=record.issue_date or "?"
-        )
-        answer.facts.append(Fact(text, record.id, field, value, as_of))
-        answer.citations += cite(record, field, evidence)
-        if record.review_reasons:
-            remarks.append(self.say("field.in_review"))
-        return [
-            " ".join([text, *remarks, self.say("source", file=record.file_name, page=evidence.page if evidence else 1)])
-        ]
+        values = {"title": record.title or record.file_name, "day": record.issue_date or "?"}
+        text = self.say(f"field.{found.message or field}", value=found.shown or found.value, **values)
+        answer.facts.append(Fact(text, record.id, field, found.value, found.as_of or self.today))
+        answer.citations += cite(record, field, found.evidence)
+        in_review = self.say("field.in_review") if record.review_reasons else None
+        source = self.say("source", file=record.file_name, page=found.evidence.page if found.evidence else 1)
+        return [" ".join(filter(None, [text, found.remark, in_review, source]))]
+
+    def _notice_deadline(self, record: Record, _stored: _Finding) -> _Finding:
+        for contract in stored_terms(self.archive, [record.id]):
+            as_of, last = self._window(contract)
+            day, clause = last_day_for_notice(contract, as_of), notice_clause(contract)
+            remark = self.say("clause", quote=clause.quote) if clause else None
+            return _Finding(day if day and day <= last else None, clause, remark=remark, as_of=as_of)
+        return _Finding(None, None)
+
+    def _renewal(self, _record: Record, stored: _Finding) -> _Finding:
+        return replace(stored, evidence=stored.value.evidence) if stored.value else stored
+
+    def _paid(self, record: Record, stored: _Finding) -> _Finding:
+        day = next((one.payment_date for one in matches_of(self.archive, [record.id]) if one.is_certain), None)
+        is_paid = stored.value or (stored.value is None and record.document_type == "receipt")
+        message = ("paid_on" if day else "paid") if is_paid else "unpaid"
+        return _Finding(stored.value, _evidence_of(record, "amount"), shown=day, message=message)
+
+    def _iban(self, record: Record, stored: _Finding) -> _Finding:
+        return replace(stored, evidence=self._line_with(record, stored.value[:_IBAN_START])) if stored.value else stored
+
+    def _amount(self, record: Record, stored: _Finding) -> _Finding:
+        return stored if stored.value is None else replace(stored, shown=money_text(stored.value, record.currency))
+
+    def _due_date(self, record: Record, stored: _Finding) -> _Finding:
+        if record.amount is None:
+            return stored
+        return replace(stored, remark=self.say("field.to_pay", value=money_text(record.amount, record.currency)))
+
+    def _expiry_date(self, record: Record, stored: _Finding) -> _Finding:
+        if not self._renews(record):
+            return stored
+        if stored.value and stored.value < self.today:
+            raise NotAboutRecords  # the first term is over, and only the clause tells what followed
+        return replace(stored, remark=self.say("field.renews"))
 
     def _line_with(self, record: Record, code: str) -> Evidence | None:
         pages = enumerate(self.archive.parsed(record.id).pages, start=1)
@@ -140,13 +173,6 @@ class _Lookup:
     def _renews(self, record: Record) -> bool:
         extraction = record.extraction
         return bool(extraction and extraction.terms and (extraction.terms.renewal or extraction.terms.open_ended))
-
-    def _notice(self, record: Record) -> tuple[date | None, Evidence | None, date]:
-        for contract in stored_terms(self.archive, [record.id]):
-            as_of, last = self._window(contract)
-            day = last_day_for_notice(contract, as_of)
-            return day if day and day <= last else None, notice_clause(contract), as_of
-        return None, None, self.today
 
     def _window(self, contract: StoredTerms) -> tuple[date, date]:
         periods, notice = self.query.selection.periods, contract.terms.notice

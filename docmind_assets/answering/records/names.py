@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from difflib import get_close_matches
 from functools import lru_cache
 
-from docmind_assets.answering.records.terms import Term, Token, read_phrase
+from docmind_assets.answering.records.terms import NOUN_ENDINGS, Term, Token, read_phrase
 from docmind_assets.answering.records.vocabulary import Phrases
 from docmind_assets.archive.catalog import Catalog
 from docmind_assets.text.names import compare_names, name_key, name_words, plain_words
@@ -34,7 +34,18 @@ def scan(tokens: Sequence[Token], phrases: Phrases, catalog: Catalog) -> list[Te
             found = [Term("name", names, " ".join(token.text for token in tokens[at : at + length]))]
         terms += [term for term in found if term.kind != "filler"]
         at += length
-    return terms
+    return [Term("month", 5, term.text) if _dates_a_name(terms, at) else term for at, term in enumerate(terms)]
+
+
+def _dates_a_name(terms: Sequence[Term], at: int) -> bool:
+    """As in "may orla total". In "may Orla cancel", a verb follows."""
+    if terms[at].text.lower() != "may" or [term.kind for term in terms[at : at + 2]] != ["modal", "name"]:
+        return False
+    return all(term.means("name", "ask", "type", "measure", "year") or _is_a_noun(term) for term in terms[at + 1 :])
+
+
+def _is_a_noun(term: Term) -> bool:
+    return term.kind == "verb" and term.text.endswith(NOUN_ENDINGS)
 
 
 def similar_names(text: str, catalog: Catalog) -> list[str]:

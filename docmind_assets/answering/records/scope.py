@@ -1,6 +1,6 @@
 """Tells questions about the records from those that a document's text has to answer."""
 
-from docmind_assets.answering.records.direction import asks_for_debtors
+from docmind_assets.answering.records.direction import PAYING, asks_for_debtors
 from docmind_assets.answering.records.intent import BOOKED, MONEY_VERBS
 from docmind_assets.answering.records.query import RecordQuery
 from docmind_assets.answering.records.sentence import Sentence
@@ -13,6 +13,7 @@ _OWN_MONEY = ("verb:spend", "verb:earn", "verb:owe")
 
 def may_be_about_records(sentence: Sentence) -> bool:
     is_terse = sentence.said("name") and sentence.said("year", "month", "unit") and not sentence.said("unknown", "what")
+    is_terse |= sentence.said("versus", "compared") and sentence.said("name", "subject", "tag")
     return is_terse or sentence.said("ask", "verb", "type", "field", "state", "measure", "still", "difference")
 
 
@@ -36,6 +37,8 @@ def asks_for_a_figure(sentence: Sentence, catalog: Catalog) -> bool:
         is_dated or is_billed_by or is_excepting or (is_personal and wants_figure and not is_about_terms)
     ):
         return True
+    if is_dated and is_billed_by and sentence.said("verb:cost") and not sentence.said("ask", "what"):
+        return True  # "orla costs summer 2026"
     if not (wants_figure or (sentence.said("what") and sentence.said(*MONEY_VERBS))):
         return False
     is_about_bookings = sentence.said(*BOOKED, *MONEY_VERBS)
@@ -50,7 +53,10 @@ def is_anchored(query: RecordQuery, sentence: Sentence, catalog: Catalog, *, is_
     types = set(selection.types or catalog.types_of(None))
     is_booked = types <= set(BOOKED_TYPES)
     if not catalog.types_of(selection.correspondents) & types:
-        return is_booked and sentence.said("verb:spend") and sentence.said("earlier")
+        # A contract may tell what was paid once, such as a deposit, but not what was paid in a year or to a bank.
+        has_no_clause = sentence.said("period") or catalog.types_of(selection.correspondents) == {"bank_statement"}
+        is_own_payment = sentence.said(*PAYING) and sentence.said("person:i") and has_no_clause
+        return is_booked and (sentence.said("verb:spend") or is_own_payment) and sentence.said("earlier")
     is_specific = sentence.said("name", "code", "period", "subject", "tag", "own_tag") or bool(query.subjects)
     if query.operation == "lookup":
         is_own = sentence.said("person:my", "ask:which") or (sentence.said("person") and sentence.said("type"))

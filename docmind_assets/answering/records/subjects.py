@@ -28,6 +28,7 @@ _UTILITY_TAGS = frozenset({"energy", "energie", "water", "wasser", "telecom", "t
 _MOST_READ = 2000
 _MOST_CONTRACTS_READ = 40
 _OPENING = 1200  # characters in which a contract or policy says what it is for
+_HEAD = 300  # characters of letterhead and title
 _SHORT = 4
 
 
@@ -51,7 +52,9 @@ def narrow_agreements(archive: Archive, selection: Selection, subjects: Sequence
     kept = tuple(one for one, text in openings.items() if all(_mentions(text, subject) for subject in subjects))
     if not kept:
         raise NotUnderstood("no_subject", subjects)
-    return replace(selection, ids=kept)
+    # "My liability cover" is the policy with that heading, not a contract with such a clause.
+    headed = tuple(one for one in kept if all(_mentions(openings[one][:_HEAD], subject) for subject in subjects))
+    return replace(selection, ids=headed or kept)
 
 
 def narrow_bookings(archive: Archive, selection: Selection, subjects: Sequence[Term], catalog: Catalog) -> Selection:

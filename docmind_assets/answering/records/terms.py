@@ -44,6 +44,11 @@ _HEADS = (
     *("ask:total", "ask:average", "ask:count", "ask:when"),
 )
 _STARTS = ("type", "verb", "subject", "tag", "ask", "measure", "field", "filler", "per", "month")
+NOUN_ENDINGS = ("s", "ing")  # no verb has them after a modal: "may costs", but "may cost"
+_AFTER_A_MONTH = (
+    *("type:bill", "type:utility_bill", "type:receipt", "type:bank_statement", "type:payslip"),
+    *("ask", "measure", "subject", "tag", "state", "and", "to", "until", "versus", "without"),
+)
 _BEFORE_A_MONTH = frozenset(("in", "of", "for", "from", "to", "and", "since", "until", "last", "between", "through"))
 
 
@@ -82,7 +87,7 @@ def _unhyphenated(match: re.Match[str]) -> str:
 
 def read_phrase(tokens: Sequence[Token], at: int, phrases: Phrases) -> tuple[int, list[Term]]:
     """The longest phrase that starts here: its number of tokens, and its terms."""
-    if tokens[at].word == "may" and _is_the_month(tokens, at):
+    if tokens[at].word == "may" and _is_the_month(tokens, at, phrases):
         return 1, [Term("month", 5, tokens[at].text)]
     if tokens[at].word == "on" and not any(token.word for token in tokens[at + 1 : at + 2]):  # "from May on"
         return 1, [Term("to_now", "perhaps", tokens[at].text)]
@@ -93,10 +98,12 @@ def read_phrase(tokens: Sequence[Token], at: int, phrases: Phrases) -> tuple[int
     return 1, _read_token(tokens[at], phrases)
 
 
-def _is_the_month(tokens: Sequence[Token], at: int) -> bool:
+def _is_the_month(tokens: Sequence[Token], at: int, phrases: Phrases) -> bool:
     following = tokens[at + 1].word if at + 1 < len(tokens) else ""
     is_led_in = at > 0 and (tokens[at].text == "May" or tokens[at - 1].word in _BEFORE_A_MONTH)
-    return is_led_in or not following.isalpha()
+    meaning = phrases.get((following,), "")
+    is_a_noun = meaning.startswith("verb") and following.endswith(NOUN_ENDINGS)
+    return is_led_in or not following.isalpha() or is_a_noun or meaning.startswith(_AFTER_A_MONTH)
 
 
 def _terms(meaning: str, text: str) -> Iterator[Term]:
