@@ -6,7 +6,16 @@ from decimal import Decimal
 from docmind_assets.extraction.candidates.currency import find_currency
 from docmind_assets.extraction.candidates.reading import Reading
 from docmind_assets.extraction.check_digits import is_iban, is_vat_id
-from docmind_assets.extraction.families import agreements, bills, letters, payslips, receipts, statements, tax
+from docmind_assets.extraction.families import (
+    agreements,
+    bills,
+    insurance,
+    letters,
+    payslips,
+    receipts,
+    statements,
+    tax,
+)
 from docmind_assets.extraction.families.due_dates import unexplained_deadline
 from docmind_assets.extraction.names.find import find_names
 from docmind_assets.extraction.tables.read import read_tables
@@ -21,7 +30,7 @@ _REFINERS: dict[DocumentType, Callable[[Reading, Extraction], None]] = {
     "utility_bill": bills.refine,
     "receipt": receipts.refine,
     "contract": agreements.refine,
-    "insurance_document": agreements.refine,
+    "insurance_document": insurance.refine,
     "tax_document": tax.refine,
     "bank_statement": statements.refine,
     "payslip": payslips.refine,

@@ -24,6 +24,12 @@ def currencies_of(mark: str) -> tuple[str, ...]:
     return _CURRENCIES_BY_MARK.get(mark.lower(), ())
 
 
+def currencies_named(text: str) -> list[str]:
+    """Those that the text spells out, as in "All amounts are in Canadian dollars"."""
+    lowered = text.lower()
+    return [code for code, names in _DATA["names"].items() if any(name.lower() in lowered for name in names)]
+
+
 def is_currency_code(code: str) -> bool:
     """Any ISO 4217 code, also those too rare to be looked for on a page."""
     if currencies_of(code) == (code,):

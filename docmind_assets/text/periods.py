@@ -40,9 +40,13 @@ def _any_of(words: list[str]) -> str:
 NUMBER_WORDS = _number_words("en", "de")
 _VALUES = _number_words(*_LANGUAGES)
 _UNITS: dict[str, Unit] = {word: unit for unit in get_args(Unit) for word in _spellings(unit)}
-_HUNDRED, _HALF, _QUARTER = _spellings("hundred"), _spellings("half"), _spellings("quarter")
+_HUNDRED, _HALF = _spellings("hundred"), _spellings("half")
+# Words for several of a unit, each with that many.
+_MULTIPLES = dict.fromkeys(_spellings("quarter"), Period(count=3, unit="month")) | dict.fromkeys(
+    _spellings("fortnight"), Period(count=2, unit="week")
+)
 _NEEDS_NO_NUMBER, _ONLY_AFTER_ONE = _spellings("needs_no_number"), _spellings("only_after_one")
-_UNIT = re.compile(rf"{_any_of([*_UNITS, *_QUARTER])}\b")
+_UNIT = re.compile(rf"{_any_of([*_UNITS, *_MULTIPLES])}\b")
 
 
 class FoundPeriod(NamedTuple):
@@ -67,7 +71,7 @@ def find_periods(lowered: str, start: int, end: int) -> Iterator[FoundPeriod]:
 
 @cache
 def _languages_of(unit_word: str) -> tuple[str, ...]:
-    kinds = (*get_args(Unit), "quarter")
+    kinds = (*get_args(Unit), "quarter", "fortnight")
     return tuple(name for name in _LANGUAGES if any(unit_word in _spellings(kind, name) for kind in kinds))
 
 
@@ -91,9 +95,8 @@ def _read_period(digits: str | None, numerals: list[str], unit_word: str) -> Per
     total = int(digits) if digits else _spelled_value(numerals)
     if not total or (total > 1 and unit_word in _ONLY_AFTER_ONE):
         return None
-    return (
-        Period(count=3 * total, unit="month") if unit_word in _QUARTER else Period(count=total, unit=_UNITS[unit_word])
-    )
+    one = _MULTIPLES.get(unit_word) or Period(count=1, unit=_UNITS[unit_word])
+    return Period(count=one.count * total, unit=one.unit)
 
 
 def _spelled_value(numerals: list[str]) -> int:

@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from docmind_assets.extraction.candidates.arithmetic import AmountMention, describe_sums, magnitude
+from docmind_assets.extraction.candidates.arithmetic import AmountMention, describe_sums
 from docmind_assets.extraction.candidates.labels import concepts_of, role_of
 from docmind_assets.extraction.candidates.mentions import Mention, page_traits
+from docmind_assets.extraction.candidates.relabelling import relabel
 from docmind_assets.extraction.candidates.sheets import Cell, Sheet
 from docmind_assets.extraction.candidates.surroundings import find_labels, has_amount_to_the_right, left_label
+from docmind_assets.model.results import Routing
 from docmind_assets.text.amounts import FoundAmount, find_amounts, format_amount
 
 # "Total 1200": a whole number is money only where it ends a line and has a label.
@@ -16,41 +18,13 @@ _YEAR = re.compile(r"(?:199|20[0-5])\d")
 _NAMES_A_SUM = frozenset({"total", "grand", "amount", "owed", "balance"})
 
 
-def find_amount_mentions(sheets: list[Sheet]) -> list[AmountMention]:
+def find_amount_mentions(sheets: list[Sheet], routing: Routing) -> list[AmountMention]:
     mentions = [
         mention for sheet in sheets for cell in sheet.cells if cell.has_digit for mention in _in_cell(sheet, cell)
     ]
-    _relabel_large_taxes(mentions)
-    _relabel_last_carry_over(mentions)
-    _relabel_past_debits(mentions)
+    relabel(mentions, routing)
     describe_sums(mentions)
     return mentions
-
-
-def _relabel_large_taxes(mentions: list[AmountMention]) -> None:
-    """ "Incl. VAT" labels the tax on one receipt and the total on the next; only the size tells."""
-    sizes = [magnitude(one) for one in mentions if one.role != "cash" and "whole_number" not in one.traits]
-    largest = max(sizes, default=0)
-    for mention in mentions:
-        is_large = mention.role == "tax" and 2 * magnitude(mention) > largest
-        if is_large and mention.labels[0].cell.concepts() & {"including", "included"}:
-            mention.labels[0] = mention.labels[0]._replace(role="gross")
-
-
-def _relabel_last_carry_over(mentions: list[AmountMention]) -> None:
-    """What is carried forward with no amount after it goes to the next statement, not to the next page."""
-    labels = mentions[-1].labels if mentions else []
-    if labels and "carry_over" in labels[0].cell.concepts():
-        labels[0] = labels[0]._replace(role="closing_balance")
-
-
-def _relabel_past_debits(mentions: list[AmountMention]) -> None:
-    """A direct debit between the old balance and the new one has been collected already."""
-    roles = [mention.role for mention in mentions]
-    if "previous" in roles and "closing_balance" in roles:
-        for mention in mentions[roles.index("previous") : roles.index("closing_balance")]:
-            if mention.role == "amount_due" and "debit" in mention.labels[0].cell.concepts():
-                mention.labels[0] = mention.labels[0]._replace(role="paid")
 
 
 def _in_cell(sheet: Sheet, cell: Cell) -> Iterator[AmountMention]:

@@ -16,7 +16,7 @@ TOTAL_ROLES = frozenset(
 _BEFORE_TAX = ("net", "subtotal", "total", "amount", "premium", "gross")
 CENT = Decimal("0.01")
 _SMALLEST_COIN = Decimal("0.05")
-_MOST_OF_A_ROLE = 12  # keeps the pairing of amounts small on a long document
+MOST_OF_A_ROLE = 12  # keeps the pairing of amounts small on a long document
 _RATE = re.compile(r"(?<![\d.,])(\d\d?(?:[.,]\d{1,3})?) ?%")
 
 
@@ -28,14 +28,14 @@ def printed_rates(mentions: list[AmountMention]) -> set[Decimal]:
     """The percentages on the rows of the amounts, as fractions."""
     cells = {cell for one in mentions for cell in (one.cell, *one.sheet.beside(one.cell)[0]) if "%" in cell.text}
     rates = {Decimal(rate.replace(",", ".")) / 100 for cell in cells for rate in _RATE.findall(cell.text)}
-    return set(sorted(rates - {0})[:_MOST_OF_A_ROLE])
+    return set(sorted(rates - {0})[:MOST_OF_A_ROLE])
 
 
 def describe_sums(mentions: list[AmountMention]) -> None:
     """Gives each mention the traits that its value earns."""
     by_role: dict[str | None, list[Decimal]] = defaultdict(list)
     for mention in mentions:
-        if mention.labels and "whole_number" not in mention.traits and len(by_role[mention.role]) < _MOST_OF_A_ROLE:
+        if mention.labels and "whole_number" not in mention.traits and len(by_role[mention.role]) < MOST_OF_A_ROLE:
             by_role[mention.role].append(magnitude(mention))
     counts = Counter(map(magnitude, mentions))
     values_by_trait = {

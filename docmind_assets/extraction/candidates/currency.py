@@ -9,12 +9,27 @@ from docmind_assets.extraction.candidates.arithmetic import AmountMention
 from docmind_assets.extraction.candidates.reading import Reading
 from docmind_assets.extraction.candidates.sheets import Cell, Sheet
 from docmind_assets.model.values import FieldValue
-from docmind_assets.text.currencies import PRINTED_MARKS, currencies_of
+from docmind_assets.text.currencies import PRINTED_MARKS, currencies_named, currencies_of
 
 _TOKEN = re.compile(r"[A-Z]{0,3}\$|[^\W\d_]{2,7}|[^\w\s.,:()/-]")
+_SWISS_THOUSANDS = re.compile(r"\d['’]\d{3}")
 # Alone, a mark such as "CAD" or "RM" may be a drawing or a room; among these words it is money.
 _OF_MONEY = frozenset(
-    {"currency", "total", "grand", "amount", "subtotal", "balance", "due", "pay", "unit_price", "net", "cash", "tax"}
+    {
+        "currency",
+        "total",
+        "grand",
+        "amount",
+        "subtotal",
+        "balance",
+        "due",
+        "pay",
+        "unit_price",
+        "net",
+        "cash",
+        "tax",
+        "account",
+    }
 )
 _CURRENCY_BY_LANGUAGE = {"de": "EUR", "fr": "EUR", "nl": "EUR", "it": "EUR"}
 _PRINTED, _BY_COUNTRY, _USUAL_MEANING, _UNPRINTED, _BY_LANGUAGE, _DOUBTFUL = 0.995, 0.98, 0.95, 0.94, 0.9, 0.6
@@ -36,7 +51,7 @@ def find_currency(reading: Reading, amount: AmountMention | None) -> FieldValue 
         return own.value(own.codes[0], _PRINTED)
     marks = list(_marks(reading))
     if not own and not marks:
-        return _unprinted(reading) if amount else None
+        return _unprinted(reading, amount) if amount else None
     declared = None if own else next(filter(_is_declared, marks), None)
     if declared and len(declared.codes) == 1:
         return declared.value(declared.codes[0], _BY_COUNTRY)
@@ -48,7 +63,7 @@ def find_currency(reading: Reading, amount: AmountMention | None) -> FieldValue 
     named = Counter(other.codes[0] for other in marks if len(other.codes) == 1 and other.codes[0] in mark.codes)
     if named:
         return mark.value(named.most_common(1)[0][0], _BY_COUNTRY if len(named) == 1 else _DOUBTFUL)
-    return _by_country(reading, mark)
+    return _by_name(reading, mark) or _by_country(reading, mark)
 
 
 def _own_mark(reading: Reading, amount: AmountMention) -> _Mark | None:
@@ -86,6 +101,16 @@ def _loose_marks(sheet: Sheet, cell: Cell) -> list[_Mark]:
     return [_Mark(currencies_of(token), sheet, cell) for token in _TOKEN.findall(cell.text) if token in PRINTED_MARKS]
 
 
+def _by_name(reading: Reading, mark: _Mark) -> FieldValue | None:
+    """Only a statement about the amounts counts: a currency's name may also be an item or an exchange rate."""
+    for sheet in reading.sheets:
+        for cell in sheet.cells if currencies_named(sheet.page.text) else ():
+            codes = [code for code in currencies_named(cell.text) if code in mark.codes]
+            if len(codes) == 1 and not cell.amounts and cell.concepts() & {"currency", "pay", "total"}:
+                return _Mark(mark.codes, sheet, cell).value(codes[0], _BY_COUNTRY)
+    return None
+
+
 def _by_country(reading: Reading, mark: _Mark) -> FieldValue:
     """A symbol such as $ means the currency of the country that the document comes from."""
     ranked = [(country.currency, weight) for country, weight in reading.countries.most_common()]
@@ -98,12 +123,13 @@ def _by_country(reading: Reading, mark: _Mark) -> FieldValue:
     return mark.value(mark.codes[0], _USUAL_MEANING if mark.codes[0] in ("USD", "INR") else _DOUBTFUL)
 
 
-def _unprinted(reading: Reading) -> FieldValue | None:
+def _unprinted(reading: Reading, amount: AmountMention) -> FieldValue | None:
     weights: Counter[str] = Counter()
     for country, weight in reading.countries.items():
         weights[country.currency] += weight
     if weights:
         currency, weight = weights.most_common(1)[0]
         return FieldValue(value=currency, confidence=_UNPRINTED if weight > 0.7 * weights.total() else _DOUBTFUL)
-    usual = _CURRENCY_BY_LANGUAGE.get(reading.routing.language or "")
+    is_swiss = _SWISS_THOUSANDS.search(amount.cell.text)
+    usual = "CHF" if is_swiss else _CURRENCY_BY_LANGUAGE.get(reading.routing.language or "")
     return FieldValue(value=usual, confidence=_BY_LANGUAGE) if usual else None

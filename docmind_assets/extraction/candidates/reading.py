@@ -50,7 +50,7 @@ class Reading:
 
     @cached_property
     def amounts(self) -> list[AmountMention]:
-        return find_amount_mentions(self.sheets)
+        return find_amount_mentions(self.sheets, self.routing)
 
     @cached_property
     def references(self) -> list[ReferenceMention]:

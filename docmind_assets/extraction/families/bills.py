@@ -3,7 +3,7 @@
 from docmind_assets.extraction.candidates.arithmetic import AmountMention
 from docmind_assets.extraction.candidates.reading import Reading
 from docmind_assets.extraction.families.breakdown import add_net_and_tax
-from docmind_assets.extraction.families.due_dates import implied_due_date
+from docmind_assets.extraction.families.due_dates import implied_due_date, replace_passed_deadline
 from docmind_assets.extraction.families.payment import cited_invoices, is_marked_paid
 from docmind_assets.extraction.families.signs import is_printed_as_credit, make_negative, ranked_amount
 from docmind_assets.model.results import Extraction
@@ -14,6 +14,7 @@ _EITHER_SIGN = 0.5
 def refine(reading: Reading, extraction: Extraction) -> None:
     fields, subtype = extraction.fields, reading.routing.subtype
     add_net_and_tax(reading, fields)
+    replace_passed_deadline(reading, extraction)
     printed = ranked_amount(reading, extraction)
     is_negative = "amount" in fields and fields["amount"].value.startswith("-")
     if subtype == "credit_note" or is_negative or (printed and is_printed_as_credit(printed)):

@@ -1,8 +1,9 @@
 """Due dates that are not printed in full."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import date, timedelta
+from decimal import Decimal
 from typing import NamedTuple
 
 from docmind_assets.extraction.candidates.dates import DateMention
@@ -10,6 +11,7 @@ from docmind_assets.extraction.candidates.labels import Concepts
 from docmind_assets.extraction.candidates.reading import Reading
 from docmind_assets.extraction.candidates.sheets import Cell, Sheet
 from docmind_assets.extraction.candidates.surroundings import find_labels
+from docmind_assets.extraction.families.calendar_terms import find_calendar_term
 from docmind_assets.extraction.families.immediate_terms import find_immediate_terms
 from docmind_assets.model.registry import BILL_TYPES
 from docmind_assets.model.results import Extraction
@@ -18,17 +20,19 @@ from docmind_assets.model.values import Evidence, FieldValue
 from docmind_assets.text.dates import find_days_ahead
 from docmind_assets.text.periods import find_periods, last_day
 
-_NET_DAYS = re.compile(r"\b(?:net|netto|n/)[ -]?(\d{1,3})(?![\w%/]|[.,]\d| ?[%€$£])")
+_NET_DAYS = re.compile(r"\b(?:(?:net|netto|n/)[ -]?|(?<=terms: )n|(?<=\d, )n)(\d{1,3})(?![\w%/]|[.,]\d| ?[%€$£])")
 _USUAL_NET_DAYS = frozenset({5, 7, 8, 10, 14, 15, 20, 21, 25, 28, 30, 45, 60, 75, 90, 120})
 _CLAUSE_END = re.compile(r"[,;] |\. (?=[^\W\d])|(?<=[a-z]{4})\. (?=\d+ ?%)| o(?:de)?r ")
 _OF_PAYMENT = frozenset({"pay", "due", "terms", "net", "debit", "paid", "invoice"})
 _OF_SOMETHING_ELSE = frozenset({"early_discount", "discount", "credit", "dispute", "previous"})
+_OF_CLAIMS = frozenset({"case", "unless"})
 _OF_LATENESS = frozenset({"surcharge", "overdue"})
 _DAYS_IN = {"day": 1, "week": 7, "month": 30}
 _LONGEST_TERM, _LONGEST_USUAL_TERM = 180, 62
 _NO_DEADLINE = frozenset({"early_discount", "dispute", "next", "expiry", "period", "delivery"})
 _PLAIN_TERMS, _MONTH_END_TERMS = 0.97, 0.6  # firms count "30 days end of month" in different ways
 _YEAR_ASSUMED = 0.95
+_LEAST_AFTER_DISCOUNT = Decimal("0.9")
 _PAGES_WITH_TERMS = 3  # the general conditions that follow speak of other periods
 
 
@@ -36,11 +40,51 @@ class _Term(NamedTuple):
     period: Period
     confidence: float
     evidence: Evidence
+    concepts: Concepts
 
 
 def implied_due_date(reading: Reading, extraction: Extraction) -> FieldValue | None:
     issued = extraction.fields.get("issue_date")
-    return issued and (_without_year(reading, issued) or _from_terms(reading, issued) or _at_once(reading, extraction))
+    if issued is None:
+        return None
+    return (
+        _without_year(reading, issued)
+        or _from_terms(reading, issued)
+        or _from_calendar(reading, issued)
+        or _at_once(reading, extraction)
+    )
+
+
+def add_stated_term(reading: Reading, extraction: Extraction) -> None:
+    """For a demand that is no bill. Its other periods are for appeals and claims, so only "pay within" counts."""
+    issued, amount = extraction.fields.get("issue_date"), extraction.fields.get("amount")
+    if not issued or not amount or amount.value.startswith("-") or "due_date" in extraction.fields:
+        return
+    for term in (term for sheet in reading.sheets[:1] for term in _terms(sheet)):
+        if term.concepts >= {"within", "pay"} and term.period.unit == "day" and not term.concepts & _OF_CLAIMS:
+            extraction.fields["due_date"] = _after_term(issued, term)
+            return
+
+
+def replace_passed_deadline(reading: Reading, extraction: Extraction) -> None:
+    """The terms beat a printed day that only ends a discount, or that a reminder says has been missed."""
+    issued, due = extraction.fields.get("issue_date"), extraction.fields.get("due_date")
+    printed = reading.ranking("due_date").winner
+    if not (issued and due and printed) or due.provenance != "rules":
+        return
+    is_missed = reading.routing.subtype == "reminder" and due.value < issued.value
+    if is_missed or _offers_less(printed.cell, extraction):
+        later = _from_terms(reading, issued)
+        if later and later.value > due.value:
+            extraction.fields["due_date"] = later
+
+
+def _offers_less(cell: Cell, extraction: Extraction) -> bool:
+    """As in "Pay $98.00 if paid by 12 June", on a bill of $100.00."""
+    amount = extraction.fields.get("amount")
+    total = Decimal(amount.value) if amount else Decimal(0)
+    is_less = any(total * _LEAST_AFTER_DISCOUNT <= found.value < total for found in cell.amounts)
+    return is_less and not cell.concepts().isdisjoint({"unless", "discount"})
 
 
 def unexplained_deadline(reading: Reading, extraction: Extraction) -> DateMention | None:
@@ -77,16 +121,30 @@ def _from_terms(reading: Reading, issued: FieldValue) -> FieldValue | None:
     """From "net 30" or "zahlbar innerhalb von 14 Tagen"."""
     terms = (term for sheet in reading.sheets[:_PAGES_WITH_TERMS] for term in _terms(sheet))
     term = next(terms, None)
-    if term is None:
-        return None
+    return _after_term(issued, term) if term else None
 
+
+def _after_term(issued: FieldValue, term: _Term) -> FieldValue:
+    return _counted_from(
+        issued, lambda day: last_day(day + timedelta(days=1), term.period), term.confidence, term.evidence
+    )
+
+
+def _from_calendar(reading: Reading, issued: FieldValue) -> FieldValue | None:
+    term = next(filter(None, map(find_calendar_term, reading.sheets[:_PAGES_WITH_TERMS])), None)
+    return _counted_from(issued, term.due, _PLAIN_TERMS, term.evidence) if term else None
+
+
+def _counted_from(
+    issued: FieldValue, count: Callable[[date], date], confidence: float, evidence: Evidence
+) -> FieldValue:
     def due(day: str) -> str:
-        return last_day(date.fromisoformat(day) + timedelta(days=1), term.period).isoformat()
+        return count(date.fromisoformat(day)).isoformat()
 
     return FieldValue(
         value=due(issued.value),
-        confidence=round(issued.confidence * term.confidence, 3),
-        evidence=term.evidence,
+        confidence=round(issued.confidence * confidence, 3),
+        evidence=evidence,
         by_day_order={order: due(day) for order, day in issued.by_day_order.items()} if issued.by_day_order else None,
     )
 
@@ -107,7 +165,9 @@ def _terms(sheet: Sheet) -> Iterator[_Term]:
             concepts = _clause_concepts(sheet, cell, start, end)
             if _is_payment_term(period, concepts):
                 evidence = sheet.evidence(cell, start, end)
-                yield _Term(period, _MONTH_END_TERMS if "end_of_month" in concepts else _PLAIN_TERMS, evidence)
+                yield _Term(
+                    period, _MONTH_END_TERMS if "end_of_month" in concepts else _PLAIN_TERMS, evidence, concepts
+                )
 
 
 def _is_payment_term(period: Period, concepts: Concepts) -> bool:

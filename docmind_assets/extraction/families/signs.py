@@ -23,7 +23,8 @@ def is_printed_as_credit(mention: AmountMention) -> bool:
 
 def _is_in_credit(mention: AmountMention) -> bool:
     is_balance = mention.role in ("balance", "closing_balance")
-    return is_balance and any(label.role == "credit" and label.place == "after" for label in mention.labels)
+    is_trailed = any(label.role == "credit" and label.place == "after" for label in mention.labels)
+    return "in_credit" in mention.traits or (is_balance and is_trailed)
 
 
 def make_negative(extraction: Extraction, *fields: str) -> None:

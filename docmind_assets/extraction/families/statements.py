@@ -2,6 +2,7 @@
 
 from docmind_assets.extraction.candidates.arithmetic import AmountMention
 from docmind_assets.extraction.candidates.reading import Reading
+from docmind_assets.extraction.candidates.relabelling import label_concepts
 from docmind_assets.extraction.families.signs import is_printed_as_credit, make_negative, ranked_amount
 from docmind_assets.model.results import Extraction
 
@@ -28,6 +29,5 @@ def _drop_reference_of_a_booking(reading: Reading, extraction: Extraction) -> No
 
 def _is_overdrawn(balance: AmountMention) -> bool:
     mark_in_own_column = [cell.text for cell in balance.sheet.beside(balance.cell)[1][:1]]
-    return (
-        balance.found.value < 0 or balance.found.side == "debit" or mark_in_own_column in (["S"], ["DR"], ["OD"], ["-"])
-    )
+    is_marked = balance.found.side == "debit" or mark_in_own_column in (["S"], ["D"], ["DR"], ["OD"], ["-"])
+    return balance.found.value < 0 or is_marked or "overdrawn" in label_concepts(balance)
