@@ -13,7 +13,7 @@ _FILLERS = _SPACES + "*:"  # between a currency mark and its number
 _MINUS = "−–-"
 _MAX_DIGITS = 15
 _CONTEXT = 14  # characters that a sign and a currency mark can take up on one side
-_SIDES: dict[str, Side] = {"CR": "credit", "H": "credit", "DR": "debit", "OD": "debit", "S": "debit"}
+_SIDES: dict[str, Side] = {"CR": "credit", "H": "credit", "DR": "debit", "OD": "debit", "D": "debit", "S": "debit"}
 # Beside these, 3.459 is not three thousand.
 _DECIMAL_POINT_MARKS = {"$", "£", "USD", "GBP", "RM"} | {code for code, count in UNUSUAL_DECIMALS.items() if count == 3}
 
@@ -47,7 +47,7 @@ _AFTER = re.compile(
     rf"(?:{_GAP}(?P<mark>{_MARK})(?![^\W\d_])(?P<late_minus>[{_MINUS}](?!\w))?(?P<late_bracket>\))?)?"
 )
 _MONEY_AFTER_INTEGER = re.compile(rf"[.,)]?[{_MINUS}]*{_GAP}{_MARK}|[.,][{_MINUS}]")
-_SIDE = re.compile(rf"{_GAP}(CR|DR|OD|Cr|Dr|[SH])(?![\w.])")
+_SIDE = re.compile(rf"{_GAP}(CR|DR|OD|Cr|Dr|[SHD])(?![\w.])")
 _NO_MONEY_AFTER = re.compile(rf"{_GAP}%|[:/]\d|\.\d")
 _CODE_WITH_DIGITS = re.compile(r"[A-Za-z]+(?:-\d+|\d{5,})")  # RP-2291 is no sum of rupiah
 _OWN_NUMBER_AFTER = re.compile(rf"{_GAP}\d")
@@ -60,7 +60,7 @@ class FoundAmount(NamedTuple):
     end: int
     value: Decimal
     mark: str | None = None  # as printed; `currencies_of` tells what it stands for
-    side: Side | None = None  # CR, DR, OD, H or S after it: its sign depends on the kind of document
+    side: Side | None = None  # CR, DR, OD, D, H or S after it: its sign depends on the kind of document
     decimals: int = 2  # how many were printed; "45,-" has two
 
 

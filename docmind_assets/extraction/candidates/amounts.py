@@ -18,7 +18,7 @@ _YEAR = re.compile(r"(?:199|20[0-5])\d")
 _NAMES_A_SUM = frozenset({"total", "grand", "amount", "owed", "balance"})
 
 
-def find_amount_mentions(sheets: list[Sheet], routing: Routing) -> list[AmountMention]:
+def find_amount_mentions(sheets: list[Sheet], routing: Routing | None = None) -> list[AmountMention]:
     mentions = [
         mention for sheet in sheets for cell in sheet.cells if cell.has_digit for mention in _in_cell(sheet, cell)
     ]

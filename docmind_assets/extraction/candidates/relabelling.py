@@ -12,12 +12,13 @@ _BALANCES = ("credit", "outstanding", "amount_due", "closing_balance")
 _TENDERS = ("card", "paid", "total_paid", "payment")
 
 
-def relabel(mentions: list[AmountMention], routing: Routing) -> None:
+def relabel(mentions: list[AmountMention], routing: Routing | None) -> None:
     _relabel_large_taxes(mentions)
     _relabel_last_carry_over(mentions)
     _relabel_past_debits(mentions)
-    for rule in (*_RULES.get(routing.document_type, ()), *_RULES.get(routing.subtype or "", ())):
-        rule(mentions)
+    for kind in (routing.document_type, routing.subtype or "") if routing else ():
+        for rule in _RULES.get(kind, ()):
+            rule(mentions)
 
 
 def label_concepts(mention: AmountMention) -> Concepts:
@@ -71,10 +72,12 @@ def _relabel_settled_charges(mentions: list[AmountMention]) -> None:
     balances = [
         (one, -magnitude(one) if one.role == "credit" else one.found.value) for one in _with_role(mentions, _BALANCES)
     ]
+    # With nothing carried over, a taxed total is the expense to book, and what remains to pay is only a part of it.
+    is_expense = len(carried) == 1 and bool(_with_role(mentions, ("tax",)))
     for charges in _with_role(mentions, _CHARGES):
         results = {magnitude(charges) + change for change in changes} - {magnitude(charges)}
         for balance, owed in balances:
-            if owed in results:
+            if owed in results and (owed < 0 or not is_expense):
                 _give_role(charges, "other")
                 _give_role(balance, "amount_due")
 

@@ -25,7 +25,6 @@ _USUAL_NET_DAYS = frozenset({5, 7, 8, 10, 14, 15, 20, 21, 25, 28, 30, 45, 60, 75
 _CLAUSE_END = re.compile(r"[,;] |\. (?=[^\W\d])|(?<=[a-z]{4})\. (?=\d+ ?%)| o(?:de)?r ")
 _OF_PAYMENT = frozenset({"pay", "due", "terms", "net", "debit", "paid", "invoice"})
 _OF_SOMETHING_ELSE = frozenset({"early_discount", "discount", "credit", "dispute", "previous"})
-_OF_CLAIMS = frozenset({"case", "unless"})
 _OF_LATENESS = frozenset({"surcharge", "overdue"})
 _DAYS_IN = {"day": 1, "week": 7, "month": 30}
 _LONGEST_TERM, _LONGEST_USUAL_TERM = 180, 62
@@ -61,7 +60,7 @@ def add_stated_term(reading: Reading, extraction: Extraction) -> None:
     if not issued or not amount or amount.value.startswith("-") or "due_date" in extraction.fields:
         return
     for term in (term for sheet in reading.sheets[:1] for term in _terms(sheet)):
-        if term.concepts >= {"within", "pay"} and term.period.unit == "day" and not term.concepts & _OF_CLAIMS:
+        if term.concepts >= {"within", "pay"} and term.period.unit == "day" and "case" not in term.concepts:
             extraction.fields["due_date"] = _after_term(issued, term)
             return
 
