@@ -12,7 +12,7 @@ from docmind_assets.model.values import Evidence
 from docmind_assets.text.periods import month_start
 
 _OF_TERMS = frozenset({"pay", "due", "terms", "debit"})
-_OF_SOMETHING_ELSE = frozenset({"early_discount", "discount", "credit", "dispute", "unless", "instalment", "days"})
+_OF_SOMETHING_ELSE = frozenset({"early_discount", "discount", "credit", "dispute", "unless", "days"})
 _LAST_DAY = 31
 
 
@@ -30,14 +30,15 @@ def find_calendar_term(sheet: Sheet) -> CalendarTerm | None:
     for months_later, pattern in _patterns():
         for cell in sheet.cells:
             match = None if cell.dates else pattern.search(cell.text)
-            if match and _states_terms(sheet, cell):
+            if match and _states_terms(sheet, cell, match):
                 day = int(match[match.lastindex]) if match.lastindex else _LAST_DAY
                 return CalendarTerm(months_later, day, sheet.evidence(cell, *match.span()))
     return None
 
 
-def _states_terms(sheet: Sheet, cell: Cell) -> bool:
-    concepts = cell.concepts().union(*(label.concepts() for label in sheet.beside(cell)[0][:1]))
+def _states_terms(sheet: Sheet, cell: Cell, match: re.Match[str]) -> bool:
+    around = cell.concepts(0, match.start()) | cell.concepts(match.end())
+    concepts = around.union(*(label.concepts() for label in sheet.beside(cell)[0][:1]))
     return bool(concepts & _OF_TERMS) and not concepts & _OF_SOMETHING_ELSE
 
 
