@@ -28,11 +28,15 @@ LEAST_WORKING_BYTES = 1_000_000_000
 WORKING_SHARE_OF_FILE = 0.2
 KEPT_BYTES = 100_000_000
 MOST_THREADS = 4
+# A checkpoint fills the cache with whole tables, so we make our own, with less memory, before DuckDB would.
+CHECKPOINT_BYTES = 200_000_000
+LONGEST_LOG_BYTES = 16_000_000
 # It would otherwise download extensions, and read Python variables as tables.
 CONFIG: dict[str, str | bool | int | float | list[str]] = {
     "autoinstall_known_extensions": False,
     "autoload_known_extensions": False,
     "python_enable_replacements": False,
+    "checkpoint_threshold": "1GB",
 }
 _STORAGE_ERRORS = (duckdb.IOException, duckdb.FatalException, duckdb.TransactionException, duckdb.OutOfMemoryException)
 
@@ -49,6 +53,7 @@ class Database:
         self._mutex = threading.RLock()
         self._connection: Connection | None = None
         self._is_writable = False
+        self._has_wide_rows = False
         self._depth = 0
         self._keepers = 0
         self._used_at = 0.0
@@ -85,6 +90,7 @@ class Database:
             with self._mutex:
                 self._keepers -= 1
                 if not self._depth:
+                    self._checkpoint(log_bytes=0)
                     self._release()
 
     @contextmanager
@@ -152,7 +158,8 @@ class Database:
                 self._is_writable = writable
             yield self._connection
             if self._depth == 1 and self._keepers:
-                self._shed_cache(self._connection)
+                self._checkpoint(LONGEST_LOG_BYTES)
+                self._shed_cache()
         except _STORAGE_ERRORS as error:
             raise StorageError(self._explain(str(error))) from error
 
@@ -160,10 +167,22 @@ class Database:
         size = self.path.stat().st_size if self.path.exists() else 0
         return f"{max(LEAST_WORKING_BYTES, size * WORKING_SHARE_OF_FILE):.0f}B"
 
-    def _shed_cache(self, connection: Connection) -> None:
-        with suppress(duckdb.OutOfMemoryException):  # what it cannot let go, such as its indexes, is more than that
-            connection.execute(f"SET memory_limit = '{KEPT_BYTES}B'")
-        connection.execute(f"SET memory_limit = '{self._working_memory()}'")
+    def _shed_cache(self) -> None:
+        if connection := self._connection:
+            with suppress(duckdb.OutOfMemoryException):  # what it cannot let go, such as its indexes, is more than that
+                connection.execute(f"SET memory_limit = '{KEPT_BYTES}B'")
+            connection.execute(f"SET memory_limit = '{self._working_memory()}'")
+
+    def _checkpoint(self, log_bytes: int) -> None:
+        """If the log is longer than that. A failure loses nothing: the log stays, and the next opening reads it."""
+        log = Path(f"{self.path}.wal")
+        if self._connection and self._is_writable and log.exists() and log.stat().st_size > log_bytes:
+            memory = self._working_memory() if self._has_wide_rows else f"{CHECKPOINT_BYTES}B"
+            try:
+                self._connection.execute(f"SET memory_limit = '{memory}'; CHECKPOINT")
+            except _STORAGE_ERRORS:
+                self._has_wide_rows = True
+                self._disconnect()
 
     def _yield_to_others(self, ended: threading.Event) -> None:
         while not ended.wait(WATCH_SECONDS):

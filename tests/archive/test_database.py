@@ -26,3 +26,17 @@ def test_compacting_clears_away_what_a_killed_process_spilled(tmp_path):
     Path(spill_folder, "duckdb_temp_storage_DEFAULT-0.tmp").write_text("a removed document")
     database.compact()
     assert not Path(spill_folder).exists()
+
+
+def test_a_checkpoint_that_runs_out_of_memory_loses_nothing_and_is_made_again(tmp_path, monkeypatch):
+    monkeypatch.setattr("resources.database.CHECKPOINT_BYTES", 3_000_000)
+    monkeypatch.setattr("resources.database.LONGEST_LOG_BYTES", 1)
+    database, log = Database(tmp_path / "wide.duckdb"), tmp_path / "wide.duckdb.wal"
+    with database.kept_open():
+        for is_first in (True, False):
+            with database.writing() as connection:
+                connection.execute("CREATE TABLE IF NOT EXISTS wide (text VARCHAR USING COMPRESSION uncompressed)")
+                connection.execute("INSERT INTO wide SELECT repeat('x', 5000) || range FROM range(2048)")
+            assert bool(log.exists() and log.stat().st_size) == is_first
+    with database.reading() as connection:
+        assert connection.execute("SELECT count(*) FROM wide").fetchone() == (4096,)
