@@ -2,6 +2,7 @@ from contextlib import nullcontext
 
 import pytest
 
+from tests.ledger.asking import add_paperwork
 from tests.ledger.books import Books
 
 
@@ -11,3 +12,11 @@ def books(tmp_path, request):
     books = Books(tmp_path / "home")
     with nullcontext() if "desk" in request.fixturenames else books.archive.database.kept_open():
         yield books
+
+
+@pytest.fixture(scope="module")
+def archive(tmp_path_factory):
+    books = Books(tmp_path_factory.mktemp("books") / "home")
+    with books.archive.database.kept_open():
+        add_paperwork(books)
+        yield books.archive

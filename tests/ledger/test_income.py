@@ -6,8 +6,8 @@ import pytest
 
 from docmind_assets.answering.records.check import check_against_records
 from docmind_assets.ledger.payments import match_payments
+from tests.ledger.asking import ask
 from tests.ledger.books import Books
-from tests.ledger.test_questions import ask
 
 
 @pytest.fixture(scope="module")

@@ -1,64 +1,15 @@
 from dataclasses import replace
-from datetime import date
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from docmind_assets.answering.records.answer import answer_from_records
 from docmind_assets.answering.records.check import check_against_records
 from docmind_assets.answering.records.vocabulary import LANGUAGES, language
 from docmind_assets.ledger.payments import match_payments
-from docmind_assets.model.results import Extraction
-from docmind_assets.model.tables import LineItem
-from docmind_assets.model.terms import ContractTerms, Period
-from docmind_assets.model.values import Evidence
-from tests.ledger.books import Books, id_of
+from tests.ledger.asking import CLAUSE, ask
+from tests.ledger.books import id_of
 from tests.paperwork import invoice
-
-TODAY = date(2027, 2, 10)
-CLAUSE = "It renews for a year unless either party gives three months' notice."
-
-
-def add_paperwork(books):
-    paper = Extraction(line_items=[LineItem(description="Oak shelves", amount="100.00")])
-    books.bill("n1", "Norvik Joinery Ltd", "2026-03-10", "120.00", "NV-1001", net_amount="100.00", extraction=paper)
-    books.bill("n2", "Norvik Joinery Ltd", "2026-05-10", "60.00", "NV-1002", tax_amount="10.00")
-    books.bill("n2-copy", "Norvik Joinery Ltd", "2026-05-10", "60.00", "NV-1002")
-    books.set("n2-copy", "duplicate_of", id_of("n2"))
-    books.bill("n2-reminder", "Norvik Joinery Ltd", "2026-06-10", "60.00", "NV-1002", subtype="reminder")
-    books.bill("n-credit", "Norvik Joinery Ltd", "2026-07-01", "-12.00", "CN-4", subtype="credit_note")
-    books.bill("n0", "Norvik Joinery Ltd", "2025-12-30", "7.00", "NV-0990", review_reasons=["low_confidence"])
-    books.bill("n-undated", "Norvik Joinery Ltd", None, "1000.00", "NV-7")
-    books.bill("travel", "Norvik Travel Ltd", "2026-11-02", "300.00", "T-55", tags=["travel"])
-    books.bill("yen", "Kumo KK", "2026-11-20", "12000", currency="JPY", tags=["side-project"])
-    books.bill("bread", "Bäckerei Mai", "2027-01-15", "4.40", document_type="receipt")
-    for name, day, amount, text in (("e", "2026-09-01", "90.00", "Strom"), ("g", "2026-10-01", "45.00", "Erdgas")):
-        books.bill(name, "Stadtwerke Holm", day, amount, document_type="utility_bill", text=f"Ihre Rechnung: {text}")
-    books.bill("own", "Pell Books", "2026-08-01", "2000.00", "Q-2026-1", is_outgoing=True)
-    books.statement("statement", ("2026-03-20", "Norvik NV-1001", "-120.00"))
-    notice = Period(count=3, unit="month", evidence=Evidence(page=2, quote=CLAUSE))
-    terms = Extraction(terms=ContractTerms(renewal=Period(count=1, unit="year"), notice=notice))
-    lease = {"correspondent_name": "Dock House Ltd", "expiry_date": "2027-12-31", "text": "Desk agreement"}
-    books.add("desk", "contract", extraction=terms, parties=["Dock House Ltd", "Ada Quill"], **lease)
-    policy = {"correspondent_name": "Alder AG", "expiry_date": "2027-08-31", "reference_number": "P-77"}
-    books.add("policy", "insurance_document", text="Versicherungsschein Hausrat", holder_name="Ada Quill", **policy)
-    match_payments(books.archive)
-
-
-@pytest.fixture(scope="module")
-def archive(tmp_path_factory):
-    books = Books(tmp_path_factory.mktemp("books") / "home")
-    with books.archive.database.kept_open():
-        add_paperwork(books)
-        yield books.archive
-
-
-def ask(archive, question, **options):
-    answer = answer_from_records(question, archive, today=TODAY, **options)
-    if answer and not answer.abstained:
-        assert {claim.verdict for claim in check_against_records(answer, archive)} == {"supported"}
-    return answer
 
 
 @pytest.mark.parametrize(
@@ -209,17 +160,6 @@ def test_income_is_broken_down_by_client(archive):
     assert "- Pell Books: 2000.00 EUR" in ask(archive, "Revenue by client in 2026").text
 
 
-def test_an_agreement_is_found_by_the_short_name_of_its_kind(books):
-    for name, text, end in (("a", "Mutual Non-Disclosure Agreement", "2028-09-14"), ("b", "Lease", "2029-01-31")):
-        books.add(name, "contract", text=text, expiry_date=end, correspondent_name="Volt plc")
-    assert [fact.value for fact in ask(books.archive, "When does our NDA expire?").facts] == [date(2028, 9, 14)]
-
-
-def test_a_notice_date_cites_its_clause(archive):
-    [citation] = ask(archive, "When must I give Dock House notice?").citations
-    assert (citation.page, citation.quote) == (2, CLAUSE)
-
-
 @pytest.mark.parametrize(
     ("question", "named"),
     [
@@ -296,41 +236,6 @@ def test_what_is_not_understood_is_named_and_gives_no_total(archive, question, n
 def test_questions_about_the_text_are_passed_on(archive, question):
     assert ask(archive, question) is None
     assert ask(archive, question, among=[id_of("desk")]) is None
-
-
-def test_a_gap_is_found_in_the_month_that_has_no_bill(books):
-    for month in (1, 2, 3, 5):
-        books.bill(
-            f"m{month}", "Volt plc", f"2026-0{month}-01", "40.00", document_type="utility_bill", text="Electricity"
-        )
-    assert "Volt plc for 2026-04" in ask(books.archive, "Is the electricity bill for April 2026 missing?").text
-    assert "Keine Lücke" in ask(books.archive, "Fehlt die Stromrechnung für März 2026?").text
-
-
-def test_an_iban_is_the_issuers_and_a_changed_one_is_shown_too(books):
-    old, new, own = "DE02120300000000202051", "DE02500105170137075030", "DE02100500000054540402"
-    for name, day, iban in (("a", "2026-01-01", old), ("b", "2026-02-01", old), ("c", "2026-03-01", new)):
-        printed = Extraction(issuer_identifiers=["DE123456789", iban])
-        books.bill(name, "Volt plc", day, "40.00", extraction=printed, text=f"Volt plc\nIBAN {iban[:4]} {iban[4:]}")
-    books.bill(
-        "d", "Pell Books", "2026-03-01", "9.00", is_outgoing=True, extraction=Extraction(issuer_identifiers=[own])
-    )
-    answer = ask(books.archive, "Auf welches Konto muss ich an Volt überweisen?")
-    assert [fact.value for fact in answer.facts] == [old, new]
-    assert [citation.document for citation in answer.citations] == ["b", "c"]
-    assert ask(books.archive, "What is the IBAN of Pell Books?") is None
-
-
-def test_a_balance_is_that_of_each_banks_last_statement(books):
-    for bank, day, amount in (
-        ("Aster", "2026-03-31", "10"),
-        ("Aster", "2026-04-30", "20"),
-        ("Brook", "2026-02-28", "5"),
-    ):
-        books.bill(bank + day, bank, day, amount, document_type="bank_statement")
-    assert [fact.value for fact in ask(books.archive, "What is my bank balance?").facts] == [5, 20]
-    assert "10.00 EUR" in ask(books.archive, "Kontostand Ende März 2026").text
-    assert ask(books.archive, "What was my average bank balance?") is None
 
 
 def test_invoices_paid_in_a_month_are_chosen_by_the_day_of_payment(books):
@@ -412,15 +317,3 @@ def test_no_clause_is_quoted_for_what_was_paid_to_a_party_that_sent_no_bill(arch
 
 def test_a_terse_sum_with_an_unknown_word_is_refused_and_not_left_to_a_quote(archive):
     assert ask(archive, "norvik joinery kosten urlaub 2026").abstained
-
-
-def test_notice_periods_are_looked_up_for_all_contracts(archive):
-    assert CLAUSE in ask(archive, "what are the notice periods of our contracts").text
-
-
-def test_a_subject_in_a_heading_outranks_one_in_a_clause(books):
-    clauses = f"Cleaning agreement. {'The floors are swept daily. ' * 15} Liability is limited."
-    books.add("cleaning", "contract", expiry_date="2028-01-31", text=clauses)
-    books.add("cover", "insurance_document", expiry_date="2027-08-31", text="Versicherungsschein Haftpflicht")
-    text = ask(books.archive, "wann läuft meine haftpflicht ab").text
-    assert "2027-08-31" in text and "2028-01-31" not in text
