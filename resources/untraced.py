@@ -1,77 +1,123 @@
 """LangGraph graphs that LangSmith never sees, while the program around them goes on tracing as it likes.
 
-A graph's state holds whole documents, and LANGSMITH_TRACING alone would upload it.
+A graph's state holds whole documents, and LANGSMITH_TRACING alone would upload it. A tracer reaches a run through
+the caller's context variables, through the config, or from the environment. So a run gets an empty `Context`, a mute
+tracer in place of any other, and LangSmith switched off.
 """
 
-import os
-from collections.abc import AsyncIterator, Iterator
-from contextlib import ExitStack, contextmanager
+import asyncio
+from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable, Generator, Iterator
+from contextlib import aclosing, contextmanager
+from contextvars import Context
 from typing import Any, TypeVar, cast
 
 from langchain_core.callbacks import BaseCallbackManager
-from langchain_core.runnables.config import RunnableConfig, var_child_runnable_config
-from langchain_core.tracers.context import tracing_v2_callback_var
-from langchain_core.tracers.langchain import LangChainTracer
+from langchain_core.runnables import Runnable, RunnableConfig
+from langchain_core.runnables.graph import Graph
+from langchain_core.tracers import LangChainTracer
+from langchain_core.tracers.context import tracing_v2_enabled
 from langgraph.graph.state import CompiledStateGraph
-from langsmith import tracing_context
+from langsmith import Client, tracing_context
 
-Graph = TypeVar("Graph", bound=CompiledStateGraph[Any, Any, Any, Any])
+Input = TypeVar("Input")
+Result = TypeVar("Result")
 
 _ENDED = object()
+_NO_CLIENT = cast(Client, object())  # a real one calls its server as soon as it is made
 
 
-def untraced(graph: Graph) -> Graph:
-    # The same way that LangGraph copies a graph.
-    return cast(Graph, _UntracedGraph(**{name: value for name, value in vars(graph).items() if name[:2] != "__"}))
+class _MuteTracer(LangChainTracer):
+    """LangChain adds no tracer to a run that has one."""
+
+    ignore_agent = ignore_chain = ignore_chat_model = ignore_custom_event = True
+    ignore_llm = ignore_retriever = ignore_retry = True
 
 
-class _UntracedGraph(CompiledStateGraph[Any, Any, Any, Any]):
-    """Every way to run a graph ends in these two methods. Between chunks, the caller's tracing is back on."""
+class UntracedGraph(Runnable[Input, dict[str, Any]]):
+    """Takes the options of a compiled graph. `Runnable` builds batches, events and pipes on these four methods."""
 
-    def stream(self, input: Any, config: RunnableConfig | None = None, **options: Any) -> Iterator[Any]:
-        chunks = super().stream(input, _without_tracers(config), **options)
-        while True:
+    def __init__(self, graph: CompiledStateGraph[Any, Any, Any, Any], new_context: Callable[[], object] | None) -> None:
+        self._graph, self._new_context = graph, new_context
+        self.name = graph.name
+
+    def get_graph(self, config: RunnableConfig | None = None, **options: Any) -> Graph:
+        return self._graph.get_graph(config, **options)
+
+    def invoke(self, input: Input, config: RunnableConfig | None = None, **options: Any) -> dict[str, Any]:
+        def run() -> Any:
             with _tracing_off():
-                chunk = next(chunks, _ENDED)
-            if chunk is _ENDED:
-                return
-            yield chunk
+                return self._graph.invoke(input, _own_config(config), **self._with_context(options))
 
-    async def astream(self, input: Any, config: RunnableConfig | None = None, **options: Any) -> AsyncIterator[Any]:
-        chunks = super().astream(input, _without_tracers(config), **options)
-        while True:
+        return cast(dict[str, Any], Context().run(run))
+
+    async def ainvoke(self, input: Input, config: RunnableConfig | None = None, **options: Any) -> dict[str, Any]:
+        async def run() -> Any:
             with _tracing_off():
-                chunk = await anext(chunks, _ENDED)
-            if chunk is _ENDED:
-                return
-            yield chunk
+                return await self._graph.ainvoke(input, _own_config(config), **self._with_context(options))
+
+        return cast(dict[str, Any], await _awaited_in(Context(), run()))
+
+    def stream(self, input: Input, config: RunnableConfig | None = None, **options: Any) -> Iterator[Any]:
+        def run() -> Generator[Any]:
+            with _tracing_off():
+                yield from self._graph.stream(input, _own_config(config), **self._with_context(options))
+
+        apart, chunks = Context(), run()
+        try:
+            while (chunk := apart.run(next, chunks, _ENDED)) is not _ENDED:
+                yield chunk
+        finally:
+            apart.run(chunks.close)
+
+    async def astream(self, input: Input, config: RunnableConfig | None = None, **options: Any) -> AsyncIterator[Any]:
+        async def run() -> AsyncGenerator[Any]:
+            with _tracing_off():
+                inner = self._graph.astream(input, _own_config(config), **self._with_context(options))
+                async with aclosing(cast(AsyncGenerator[Any], inner)):
+                    async for chunk in inner:
+                        yield chunk
+
+        apart, chunks = Context(), run()
+        try:
+            while (chunk := await _awaited_in(apart, anext(chunks, _ENDED))) is not _ENDED:
+                yield chunk
+        finally:
+            await _awaited_in(apart, chunks.aclose())
+
+    def _with_context(self, options: dict[str, Any]) -> dict[str, Any]:
+        if self._new_context and options.get("context") is None:
+            return options | {"context": self._new_context()}
+        return options
+
+
+def untraced(
+    graph: CompiledStateGraph[Any, Any, Any, Any], new_context: Callable[[], object] | None = None
+) -> UntracedGraph[Any]:
+    """`new_context` makes the runtime context of each run that is given none."""
+    return UntracedGraph(graph, new_context)
+
+
+async def _awaited_in(context: Context, step: Awaitable[Result]) -> Result:
+    async def wait() -> Result:
+        return await step
+
+    return await asyncio.create_task(wait(), context=context)
 
 
 @contextmanager
 def _tracing_off() -> Iterator[None]:
-    """For this thread or task only. A traced caller hands its tracer down through the two variables."""
-    _retire_old_switches()
-    with tracing_context(enabled=False, parent=False), ExitStack() as restore:
-        restore.callback(var_child_runnable_config.reset, var_child_runnable_config.set(None))
-        restore.callback(tracing_v2_callback_var.reset, tracing_v2_callback_var.set(None))
+    """LangChain must still take tracing for on, or it raises an error on LANGCHAIN_TRACING and LANGCHAIN_HANDLER."""
+    with tracing_context(enabled=False), tracing_v2_enabled(client=_NO_CLIENT):
         yield
 
 
-def _without_tracers(config: RunnableConfig | None) -> RunnableConfig | None:
-    """A graph that is a step of a traced chain is given that chain's tracer."""
-    if not config or not (callbacks := config.get("callbacks")):
-        return config
-    if not isinstance(callbacks, BaseCallbackManager):
-        return config | {"callbacks": [handler for handler in callbacks if not isinstance(handler, LangChainTracer)]}
-    kept = callbacks.copy()
-    for handler in (*callbacks.handlers, *callbacks.inheritable_handlers):
+def _own_config(config: RunnableConfig | None) -> RunnableConfig:
+    """Keeps the caller's other callbacks, but not `configurable`, where a host graph hands its checkpointer down."""
+    config = config or {}
+    given = config.get("callbacks") or []
+    kept = given.copy() if isinstance(given, BaseCallbackManager) else BaseCallbackManager([*given], [*given])
+    for handler in (*kept.handlers, *kept.inheritable_handlers):
         if isinstance(handler, LangChainTracer):
             kept.remove_handler(handler)
-    return config | {"callbacks": kept}
-
-
-def _retire_old_switches() -> None:
-    """With tracing off, LangChain raises an error when it finds either. The first lives on under its newer name."""
-    if switch := os.environ.pop("LANGCHAIN_TRACING", None):
-        os.environ.setdefault("LANGSMITH_TRACING", switch)
-    os.environ.pop("LANGCHAIN_HANDLER", None)
+    kept.add_handler(_MuteTracer(client=_NO_CLIENT))
+    return config | {"callbacks": kept, "configurable": {}}

@@ -5,14 +5,13 @@ from collections.abc import Callable
 from typing import Any, Literal, NotRequired, TypedDict
 
 from langgraph.graph import END, START, StateGraph
-from langgraph.graph.state import CompiledStateGraph
 
 from docmind_assets.answering.inquiry import Inquiry
 from docmind_assets.archive.archive import Archive
 from docmind_assets.providers import build_llm_service
 from docmind_assets.settings import Settings, load_settings
 from resources.llm.service import LlmService
-from resources.untraced import untraced
+from resources.untraced import UntracedGraph, untraced
 
 logger = logging.getLogger(__name__)
 
@@ -39,7 +38,7 @@ class _WorkingState(DocMindState):
     inquiry: Inquiry
 
 
-Workflow = CompiledStateGraph[_WorkingState, None, DocMindState, DocMindState]
+Workflow = UntracedGraph[DocMindState]
 Update = dict[str, Any]
 
 
