@@ -1,7 +1,6 @@
 """`dagster`."""
 
 import os
-import signal
 import sys
 
 import click
@@ -9,6 +8,7 @@ import click
 from docmind_assets.assets.instance import instance_folder
 from docmind_assets.cli.options import open_archive
 from docmind_assets.cli.output import note
+from docmind_assets.cli.supervision import supervise
 
 
 @click.command("dagster")
@@ -26,18 +26,7 @@ def dagster_ui(port: int) -> None:
     if not archive.settings.folders:
         note("No `folders` are set, so nothing is ingested by itself.")
     folder = instance_folder(archive.home)
-    environment = os.environ | {"DAGSTER_HOME": str(folder), "DOCMIND_HOME": str(archive.home)}
-    arguments = [
-        "-m",
-        "dagster",
-        "dev",
-        "--module-name",
-        "docmind_assets.definitions",
-        "--working-directory",
-        str(folder),
-    ]
-    arguments += ["--host", "127.0.0.1", "--port", str(port)]
-    # This process becomes Dagster's, so that signals reach it. Dagster treats SIGTERM as it does SIGINT, which a shell
-    # tells a background job to ignore.
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
-    os.execve(sys.executable, [sys.executable, *arguments], environment)
+    variables = {"DAGSTER_HOME": str(folder), "DOCMIND_HOME": str(archive.home), "DAGSTER_DISABLE_TELEMETRY": "1"}
+    command = [sys.executable, "-m", "dagster", "dev", "--module-name", "docmind_assets.definitions"]
+    command += ["--working-directory", str(folder), "--host", "127.0.0.1", "--port", str(port)]
+    sys.exit(supervise(command, os.environ | variables))
