@@ -9,7 +9,7 @@ from docmind_assets.archive.decisions import history
 from docmind_assets.archive.filters import DocumentFilter
 from docmind_assets.archive.records import count_records, find_document, get_record, iter_records, list_ids
 from docmind_assets.cli.options import filter_options, json_option, open_archive
-from docmind_assets.cli.output import SHORT_ID, note, print_json_list, print_table, say
+from docmind_assets.cli.output import SHORT_ID, note, print_json_list, print_model, print_table, say
 from docmind_assets.model.record import Record
 
 ROWS_IN_A_TABLE = 100
@@ -82,7 +82,7 @@ def show(doc: str, as_text: bool, as_json: bool) -> None:
         record = get_record(archive, find_document(archive, doc))
         edits = history(archive, record.id)
     if as_json:
-        click.echo(record.model_dump_json(indent=2))
+        print_model(record)
     elif record.status == "quarantined":
         say(f"{record.file_name} is quarantined. {record.error}")
     elif as_text:

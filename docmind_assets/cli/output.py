@@ -1,26 +1,28 @@
 """Tables, messages and files. Documents' text is printed as text: never as markup, never as terminal control codes."""
 
 import json
-import re
+import logging
 import shutil
 import sys
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO
+from typing import IO, TYPE_CHECKING
 
 import click
-from pydantic import BaseModel
 
 from docmind_assets.errors import DocMindError
+from docmind_assets.text.controls import with_controls_escaped, without_controls
+
+if TYPE_CHECKING:
+    from pydantic import BaseModel
 
 SHORT_ID = 10
 NARROWEST_COLUMN = 12
-_CONTROL_CODES = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 def printable(value: object) -> str:
-    return "" if value is None else _CONTROL_CODES.sub(" ", str(value))
+    return "" if value is None else without_controls(str(value))
 
 
 def say(text: str) -> None:
@@ -33,19 +35,44 @@ def note(text: str) -> None:
     click.echo(printable(text), err=True)
 
 
+class _PrintableFormatter(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        return printable(super().format(record))
+
+
+@contextmanager
+def printable_messages() -> Iterator[None]:
+    """Around a command. Errors and logged warnings quote file names, documents and providers' replies."""
+    if logging.lastResort:
+        logging.lastResort.setFormatter(_PrintableFormatter())
+    try:
+        yield
+    except click.ClickException as error:
+        if (message := printable(error.format_message())) == error.format_message():
+            raise
+        if isinstance(error, click.UsageError):
+            raise click.UsageError(message, error.ctx) from error
+        raise click.ClickException(message) from error
+
+
 def count_of(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def print_json(value: object) -> None:
-    click.echo(json.dumps(value, default=str, ensure_ascii=False, indent=2))
+    click.echo(with_controls_escaped(json.dumps(value, default=str, ensure_ascii=False, indent=2)))
 
 
-def print_json_list(models: Iterable[BaseModel]) -> None:
+def print_model(model: "BaseModel", *, indent: int | None = 2) -> None:
+    """As JSON; with no indent, as one line of JSON Lines."""
+    click.echo(with_controls_escaped(model.model_dump_json(indent=indent)))
+
+
+def print_json_list(models: Iterable["BaseModel"]) -> None:
     separator = "\n"
     sys.stdout.write("[")
     for model in models:
-        sys.stdout.write(separator + model.model_dump_json())
+        sys.stdout.write(separator + with_controls_escaped(model.model_dump_json()))
         separator = ",\n"
     sys.stdout.write("\n]\n")
 

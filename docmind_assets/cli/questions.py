@@ -9,7 +9,7 @@ from docmind_assets.archive.filters import DocumentFilter
 from docmind_assets.archive.records import count_records, find_document
 from docmind_assets.cli.batches import BatchClaim, BatchQuestion, read_batch
 from docmind_assets.cli.options import filter_options, json_option, open_archive
-from docmind_assets.cli.output import SHORT_ID, note, print_json_list, print_table, printable, say
+from docmind_assets.cli.output import SHORT_ID, note, print_json_list, print_model, print_table, printable, say
 from docmind_assets.errors import DocMindError
 from docmind_assets.model.answers import EMPTY_ARCHIVE, EMPTY_QUESTION, Answer, JudgedClaim
 
@@ -110,7 +110,7 @@ def ask(
     else:
         answer = _asker(archive).ask(question, document_id)
         if as_json:
-            click.echo(answer.model_dump_json(indent=2))
+            print_model(answer)
         else:
             say(answer.final_output)
 
@@ -129,7 +129,7 @@ def _ask_batch(archive: Archive, batch: list[BatchQuestion], default_id: str | N
         except DocMindError as error:
             note(f"Question {line.id}: {error}")
             answer = Answer(query=line.question, final_output=str(error), abstained=True)
-        click.echo(answer.model_copy(update={"id": line.id}).model_dump_json())
+        print_model(answer.model_copy(update={"id": line.id}), indent=None)
 
 
 def _ask_each(archive: Archive, question: str, selection: DocumentFilter, as_json: bool) -> None:
@@ -194,12 +194,12 @@ def check(words: tuple[str, ...], document: str | None, batch: IO[bytes] | None,
         except DocMindError as error:
             note(f"Claim {line.id}: {error}")
             verdict = JudgedClaim(text=line.claim, verdict="unsupported", reason=str(error))
-        click.echo(BatchVerdict(id=line.id, **dict(verdict)).model_dump_json())
+        print_model(BatchVerdict(id=line.id, **dict(verdict)), indent=None)
 
 
 def _print_verdict(claim: JudgedClaim, as_json: bool) -> None:
     if as_json:
-        click.echo(claim.model_dump_json(indent=2))
+        print_model(claim)
         return
     say(f"{claim.verdict}: {claim.reason}" if claim.reason else claim.verdict)
     if claim.quote:

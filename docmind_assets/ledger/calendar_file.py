@@ -6,6 +6,7 @@ from datetime import UTC, datetime, timedelta
 from icalendar import Alarm, Calendar, Event
 
 from docmind_assets.ledger.deadlines import Deadline
+from docmind_assets.text.controls import without_controls
 
 _WARNING_DAYS = {"payment": 3, "expiry": 30, "notice": 14}
 
@@ -21,19 +22,19 @@ def as_calendar(deadlines: Iterable[Deadline]) -> bytes:
 
 
 def _event(deadline: Deadline, now: datetime) -> Event:
-    event = Event()
+    event, summary = Event(), without_controls(deadline.summary)
     # The date is no part of the id, so a corrected date moves the event instead of adding one.
     event.add("uid", f"{deadline.kind}-{deadline.entry.id[:32]}@docmind")
     event.add("dtstamp", now)
     event.add("dtstart", deadline.date)
     event.add("duration", timedelta(days=1))
-    event.add("summary", deadline.summary)
+    event.add("summary", summary)
     clause = f', page {deadline.clause.page}: "{deadline.clause.quote}"' if deadline.clause else ""
-    event.add("description", f"{deadline.entry.file_name}{clause}")
+    event.add("description", without_controls(f"{deadline.entry.file_name}{clause}"))
     event.add("transp", "TRANSPARENT")
     alarm = Alarm()
     alarm.add("action", "DISPLAY")
-    alarm.add("description", deadline.summary)
+    alarm.add("description", summary)
     alarm.add("trigger", -timedelta(days=_WARNING_DAYS[deadline.kind]))
     event.add_component(alarm)
     return event

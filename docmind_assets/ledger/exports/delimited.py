@@ -7,6 +7,7 @@ from decimal import Decimal
 from typing import IO
 
 from docmind_assets.ledger.exports.tables import Cell, Rows
+from docmind_assets.text.controls import without_controls
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
 
@@ -22,7 +23,8 @@ def write_csv(output: IO[bytes], header: Iterable[str], rows: Rows, language: st
 
 def _as_text(cell: Cell, decimal_mark: str) -> str:
     if isinstance(cell, str):
-        return f"'{cell}" if cell.lstrip().startswith(_FORMULA_STARTS) else cell
+        text = without_controls(cell)
+        return f"'{text}" if text.lstrip().startswith(_FORMULA_STARTS) else text
     if isinstance(cell, Decimal):
         return f"{cell:f}".replace(".", decimal_mark)
     return "" if cell is None else str(cell).lower()

@@ -10,6 +10,7 @@ from docmind_assets.archive.records import iter_records, list_ids
 from docmind_assets.archive.sums import Grouping
 from docmind_assets.ledger.exports import tables
 from docmind_assets.ledger.exports.delimited import write_csv
+from docmind_assets.text.controls import with_controls_escaped
 
 Format = Literal["jsonl", "csv", "xlsx", "zip"]
 
@@ -41,5 +42,5 @@ def _write_lines(archive: Archive, selection: DocumentFilter, output: IO[bytes])
     status = None if selection.status == "archived" else selection.status
     ids = list_ids(archive, replace(selection, status=status, include_superseded=True), descending=False)
     for record in iter_records(archive, ids):
-        output.write(f"{record.model_dump_json()}\n".encode())
+        output.write(f"{with_controls_escaped(record.model_dump_json())}\n".encode())
     return len(ids)

@@ -12,6 +12,7 @@ from docmind_assets.archive.entries import Entry
 from docmind_assets.archive.filters import DocumentFilter
 from docmind_assets.errors import DocMindError
 from docmind_assets.ledger.exports import tables
+from docmind_assets.text.controls import without_controls
 
 MOST_ROWS = 1_048_575  # of an Excel sheet, below its header
 _FIRST_EXCEL_DATE = date(1900, 3, 1)
@@ -58,7 +59,7 @@ def _write(sheet: Any, row: int, column: int, cell: tables.Cell, formats: Mappin
     elif isinstance(cell, date) and cell >= _FIRST_EXCEL_DATE:
         sheet.write_datetime(row, column, cell, formats["date"])
     elif cell:
-        sheet.write_string(row, column, _as_plain_text(str(cell)))
+        sheet.write_string(row, column, _as_plain_text(without_controls(str(cell))))
 
 
 def _as_plain_text(text: str) -> str:
