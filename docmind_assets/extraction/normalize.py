@@ -3,6 +3,7 @@
 import re
 
 from docmind_assets.errors import InvalidValueError
+from docmind_assets.model.limits import MOST_WHOLE_DIGITS, is_possible_number
 from docmind_assets.model.registry import FIELD_KINDS
 from docmind_assets.text.amounts import find_amounts, format_amount
 from docmind_assets.text.currencies import currencies_of, is_currency_code
@@ -53,6 +54,11 @@ def _money(text: str) -> str:
     if len(amounts) != 1 or (amounts[0].start, amounts[0].end) != (0, len(shouted)):
         raise InvalidValueError(f"{text!r} is not an amount: write it like 1234.50, or -80 for a credit.")
     found = amounts[0]
+    if not is_possible_number(found.value):
+        raise InvalidValueError(
+            f"{text!r} is too large for an amount, which has at most {MOST_WHOLE_DIGITS} digits before the decimals: "
+            "check that it is not a barcode or an account number."
+        )
     if found.side and not shouted.endswith("CR"):
         raise InvalidValueError(f"{text!r} does not say whether it is a credit: write a credit with a minus.")
     if len(f"{found.value:f}".partition(".")[2]) > _MOST_DECIMALS:

@@ -10,6 +10,7 @@ from docmind_assets.pipeline.dossier import Dossier
 from docmind_assets.pipeline.likeness import text_signals
 from docmind_assets.pipeline.mentions import resolve
 from docmind_assets.pipeline.overrides import REVIEW, listed, with_day_order
+from docmind_assets.pipeline.screening import screened
 
 
 def concern_key(concern: Concern, values: dict[str, str]) -> str:
@@ -20,12 +21,13 @@ def concern_key(concern: Concern, values: dict[str, str]) -> str:
 def build_record(dossier: Dossier) -> Record:
     parsed, routing, mention, tagging = dossier[ParsedDocument], dossier[Routing], dossier[Mention], dossier[Tagging]
     resolution = resolve(mention, dossier.identity)
-    extraction = _final_extraction(dossier, resolution.name)
+    extraction, refusals = screened(_final_extraction(dossier, resolution.name))
     validation = validate(parsed, routing, extraction)
     validation.warnings += parsed.warnings
+    validation.errors += [refusal.message for refusal in refusals]
     validation.duplicate_signals = validation.duplicate_signals.model_copy(update=text_signals(parsed))
     raised = [concern for result in (routing, dossier[Summary], extraction, resolution) for concern in result.concerns]
-    validation.concerns = _still_open(validation.concerns + raised, validation.normalized_fields, dossier)
+    validation.concerns = _still_open(refusals + validation.concerns + raised, validation.normalized_fields, dossier)
     record = Record.model_validate(
         {
             **validation.normalized_fields,

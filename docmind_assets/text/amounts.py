@@ -91,6 +91,9 @@ def parse_number(digits: str, *, has_decimal_point: bool = False) -> Decimal | N
     if not shape:
         return None
     whole = "".join(filter(str.isdecimal, shape["whole"]))
+    if len(whole) > _MAX_DIGITS and len(shape["fraction"] or "") == 2:
+        # An impossible total must be found to be refused, or the subtotal is booked. Capped, it is safe to reckon with.
+        whole = "9" * _MAX_DIGITS
     if len(whole) > _MAX_DIGITS or not (whole or shape["fraction"]):
         return None
     return Decimal(f"{whole or 0}.{shape['fraction']}" if shape["fraction"] else whole)

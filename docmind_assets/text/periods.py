@@ -10,6 +10,7 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple, get_args
 
+from docmind_assets.model.limits import LONGEST_PERIOD
 from docmind_assets.model.terms import ContractTerms, Period, Unit
 
 _LANGUAGES = tomllib.loads((Path(__file__).parent / "data" / "periods.toml").read_text(encoding="utf-8"))
@@ -93,7 +94,7 @@ def _read_period(digits: str | None, numerals: list[str], unit_word: str) -> Per
         is_half_year = _UNITS.get(unit_word) == "year" and len(numerals) <= 2
         return Period(count=6, unit="month") if is_half_year else None
     total = int(digits) if digits else _spelled_value(numerals)
-    if not total or (total > 1 and unit_word in _ONLY_AFTER_ONE):
+    if not 0 < total <= LONGEST_PERIOD or (total > 1 and unit_word in _ONLY_AFTER_ONE):
         return None
     one = _MULTIPLES.get(unit_word) or Period(count=1, unit=_UNITS[unit_word])
     return Period(count=one.count * total, unit=one.unit)

@@ -4,6 +4,7 @@ import re
 from datetime import date
 from decimal import Decimal
 
+from docmind_assets.model.limits import MOST_WHOLE_DIGITS, is_possible_date
 from docmind_assets.model.pages import EmbeddedInvoice
 from docmind_assets.model.registry import FIELD_KINDS
 from docmind_assets.model.tables import LineItem, TaxLine
@@ -12,6 +13,9 @@ from docmind_assets.parsing.einvoice.syntax import InvoiceText, Values
 
 _DATE = re.compile(r"(\d{4})-?(\d\d)-?(\d\d)")
 _DECIMAL = re.compile(r"[+-]?(?:\d{1,15}(?:\.\d{0,12})?|\.\d{1,12})")
+_ANY_NUMBER = re.compile(r"[+-]?(?:[\d.]+(?:e[+-]?\d+)?|nan|inf(?:inity)?)", re.IGNORECASE)
+# Stands for a total such as NaN or 1E+30. The record refuses it; with no total, the net would be booked instead.
+_IMPOSSIBLE_TOTAL = f"{10**MOST_WHOLE_DIGITS}.00"
 _IDENTIFIER = re.compile(r"[A-Z]{2}[A-Z0-9]{6,32}")
 _CENT = Decimal("0.01")
 
@@ -42,7 +46,9 @@ def _canonical(head: Values, name: str, sign: int) -> str | None:
         case "date":
             return _iso_date(head[name])
         case "money":
-            return None if (amount := _money(head, name, sign)) is None else f"{amount:f}"
+            if (amount := _money(head, name, sign)) is not None:
+                return f"{amount:f}"
+            return _IMPOSSIBLE_TOTAL if name == "amount" and _ANY_NUMBER.fullmatch(head[name]) else None
         case "currency":
             return head[name].upper()
         case _:
@@ -51,9 +57,10 @@ def _canonical(head: Values, name: str, sign: int) -> str | None:
 
 def _iso_date(text: str) -> str | None:
     try:
-        return date(*map(int, match.groups())).isoformat() if (match := _DATE.match(text)) else None
+        day = date(*map(int, match.groups())) if (match := _DATE.match(text)) else None
     except ValueError:
         return None
+    return day.isoformat() if day and is_possible_date(day) else None
 
 
 def _number(values: Values, name: str) -> Decimal | None:
