@@ -13,7 +13,7 @@ from docmind_assets.extraction.routing.route import SURE_OF_TYPE
 from docmind_assets.model.pages import ParsedDocument
 from docmind_assets.model.registry import BILL_TYPES, FIELD_KINDS, REGISTRY
 from docmind_assets.model.results import DuplicateSignals, Extraction, Routing, Validation
-from docmind_assets.model.values import Concern, FieldValue
+from docmind_assets.model.values import Concern, Evidence, FieldValue
 
 REVIEW_BELOW = 0.9  # the confidence of a date, amount or currency that can be booked unseen
 _CONTRACT_REVIEW_BELOW = 0.85  # nothing is booked on a contract's date
@@ -22,6 +22,7 @@ _BOOKED_FIELDS = ("issue_date", "due_date", "amount", "currency")
 CASH_ROUNDING = Decimal("0.05")  # the smallest coin in several countries
 _LONGEST_PAYMENT_TERM = 400
 _EARLIEST_BILL, _YEARS_AHEAD = 1980, 1
+_PAGES_LISTED = 10
 _PLAIN_DECIMAL = re.compile(r"-?\d+\.\d{2,}")
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 
@@ -32,14 +33,15 @@ def validate(parsed: ParsedDocument, routing: Routing, extraction: Extraction) -
     fields, invalid = _normalized(extraction.fields)
     contradictions = [*invalid, *_sum_concerns(fields), *_date_concerns(fields)]
     missing = list(_missing(routing, extraction.fields))
-    doubts = [*_type_concerns(routing), *_doubts(routing, fields)]
+    unread = list(_unread_pages(parsed, routing))
+    doubts = [*unread, *_type_concerns(routing), *_doubts(routing, fields)]
     values = {field: found.value for field, found in fields.items()}
     return Validation(
         normalized_fields=values,
         warnings=[*(concern.message for concern in doubts), *_account_warnings(parsed, routing)],
         errors=[concern.message for concern in (*missing, *contradictions)],
         concerns=[*missing, *contradictions, *doubts],
-        confidence=_overall_confidence(routing, fields, len(missing) + len(contradictions)),
+        confidence=_overall_confidence(routing, fields, len(missing) + len(contradictions) + len(unread)),
         duplicate_signals=DuplicateSignals(
             reference=_NOT_ALPHANUMERIC.sub("", values.get("reference_number", "")).upper() or None,
             amount=values.get("amount"),
@@ -81,6 +83,24 @@ def _missing(routing: Routing, fields: Fields) -> Iterator[Concern]:
     for field in REGISTRY[routing.document_type].required_fields:
         if field not in fields:
             yield Concern(code="missing_field", message=f"No {_spoken(field)} was found.", field=field)
+
+
+def _unread_pages(parsed: ParsedDocument, routing: Routing) -> Iterator[Concern]:
+    """A blank back is no loss, unless there is nothing else. Nor is a page of an e-invoice, whose XML has it all."""
+    unread = {"illegible"}
+    if routing.document_type == "generic_letter":  # what any text is filed as that no rule knows
+        unread.add("hidden_text")
+    if not any(page.lines and page.legibility != "blank" for page in parsed.pages):
+        unread.add("blank")
+    numbers = [page.number for page in parsed.pages if page.legibility in unread]
+    if numbers and not parsed.embedded_invoice:
+        listed = ", ".join(map(str, numbers[:_PAGES_LISTED]))
+        more = f" and {len(numbers) - _PAGES_LISTED} more" if len(numbers) > _PAGES_LISTED else ""
+        message = (
+            f"Most of page{'s' * (len(numbers) > 1)} {listed}{more} could not be read: the print may be blurred, dark, "
+            "or in a script other than Latin. Check the values against it, or scan it again."
+        )
+        yield Concern(code="unreadable_page", message=message, evidence=Evidence(page=numbers[0], quote=""))
 
 
 def _type_concerns(routing: Routing) -> Iterator[Concern]:

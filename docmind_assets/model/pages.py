@@ -12,6 +12,10 @@ from docmind_assets.model.registry import DocumentType
 from docmind_assets.model.tables import LineItem, TaxLine
 from docmind_assets.model.values import Box, FieldValue
 
+# "blank" is a scan with next to nothing on it, or with print that shows through; "hidden_text" is one that only the
+# scanner's own text could be taken from.
+Legibility = Literal["legible", "illegible", "blank", "hidden_text"]
+
 
 class Word(NamedTuple):
     text: str
@@ -55,6 +59,8 @@ class Page:
     lines: list[Line]  # in reading order
     source: Literal["text", "ocr", "mixed"] = "text"
     rotation: float = 0  # degrees counter-clockwise that make the rendered page upright
+    legibility: Legibility = "legible"
+    picture_name: str | None = None  # within a DOCX or ODT, of the pasted picture that is this page
 
     @property
     def rows(self) -> list[list[Line]]:

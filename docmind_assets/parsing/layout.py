@@ -1,9 +1,14 @@
 """Puts loose lines into rows and reading order, by their geometry alone."""
 
+import cmath
+import math
 from collections import Counter
 from itertools import groupby
 
+from msgspec.structs import replace
+
 from docmind_assets.model.pages import Line
+from docmind_assets.model.values import Box
 
 CELL_GAP = 0.9  # in font sizes: a wider gap between two words parts two cells
 
@@ -11,6 +16,7 @@ _PROSE_WORDS = 5
 _MIN_COLUMN_ROWS = 6
 
 Row = list[Line]
+Size = tuple[float, float]
 
 
 def arrange(lines: list[Line]) -> list[Line]:
@@ -31,6 +37,34 @@ def spread_words(text: str, left: float, letter_width: float) -> list[float]:
         edges += (left, right)
         left = right + letter_width
     return edges
+
+
+def word_count(lines: list[Line]) -> int:
+    return sum(len(line.word_edges) for line in lines) // 2
+
+
+def holds_middle(box: Box, other: Box) -> bool:
+    return box[0] < (other[0] + other[2]) / 2 < box[2] and box[1] < (other[1] + other[3]) / 2 < box[3]
+
+
+def overlap(box: Box, other: Box) -> bool:
+    """Whether two lines of text lie at the same place."""
+    shared_height = min(box[3], other[3]) - max(box[1], other[1])
+    return box[0] < other[2] and other[0] < box[2] and shared_height > min(box[3] - box[1], other[3] - other[1]) / 2
+
+
+def turned(lines: list[Line], degrees: float, size: Size, new_size: Size) -> list[Line]:
+    """Each line, still level, at its place on the page once that is turned counter-clockwise onto a new canvas."""
+    moved = []
+    for line in lines:
+        left, top, right, bottom = line.box
+        middle = complex(left + right, top + bottom) / 2
+        turn = cmath.rect(1, -math.radians(degrees))
+        shift = (middle - complex(*size) / 2) * turn + complex(*new_size) / 2 - middle
+        x, y = round(shift.real, 1), round(shift.imag, 1)
+        edges = [edge + x for edge in line.word_edges]
+        moved.append(replace(line, box=(left + x, top + y, right + x, bottom + y), word_edges=edges))
+    return moved
 
 
 def _rows(lines: list[Line]) -> list[Row]:

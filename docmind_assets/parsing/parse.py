@@ -44,7 +44,12 @@ def parse(
 def read_page(data: bytes, page_number: int, *, passwords: Sequence[str], ocr: OcrEngine) -> dict[str, Reading]:
     """The readings of one page, so that the pages of a long scan can be shared among processes."""
     scanner = Scanner({}, ocr)
-    if sniff.media_type_of(data) == sniff.PDF:
+    media_type = sniff.media_type_of(data)
+    if media_type in (sniff.DOCX, sniff.ODT):
+        from docmind_assets.parsing.office.pasted import scan_pasted_picture
+
+        scan_pasted_picture(data, page_number, scanner)
+    elif media_type == sniff.PDF:
         from docmind_assets.parsing.pdf.pages import scan_pdf_page
 
         scan_pdf_page(data, page_number, passwords, scanner)
@@ -61,14 +66,12 @@ def _read(data: bytes, media_type: str, passwords: Sequence[str], scanner: Scann
             from docmind_assets.parsing.pdf.pages import read_pdf
 
             return read_pdf(data, passwords, scanner)
-        case sniff.DOCX:
+        case sniff.DOCX | sniff.ODT:
             from docmind_assets.parsing.office.docx import read_docx
-
-            return read_docx(data)
-        case sniff.ODT:
             from docmind_assets.parsing.office.odt import read_odt
+            from docmind_assets.parsing.office.pasted import with_pasted_pages
 
-            return read_odt(data)
+            return with_pasted_pages(data, read_docx(data) if media_type == sniff.DOCX else read_odt(data), scanner)
         case sniff.XML:
             from docmind_assets.parsing.einvoice.reader import read_xml
 

@@ -8,6 +8,7 @@ from PIL import Image
 
 from docmind_assets.model.pages import Page
 from docmind_assets.parsing import sniff
+from docmind_assets.parsing.office.package import Package
 from docmind_assets.parsing.pdf.drawing import draw_pdf_page, draw_typeset_page
 from docmind_assets.parsing.pictures import draw_picture_page
 
@@ -23,6 +24,8 @@ def render_page(data: bytes, page: Page, *, passwords: Sequence[str], width: int
         picture = draw_pdf_page(data, page.number, passwords, max(size))
     elif media_type.startswith("image/"):
         picture = draw_picture_page(data, page.number, 2 * size[0] * size[1])
+    elif page.picture_name:
+        picture = draw_picture_page(Package(data).read(page.picture_name), 1, 2 * size[0] * size[1])
     else:
         picture = draw_typeset_page(page, scale)
     upright = picture.rotate(page.rotation, Image.Resampling.BILINEAR, expand=True, fillcolor="white")

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 
 from docmind_assets.model.pages import Line, Page
 from docmind_assets.model.values import Box
-from docmind_assets.parsing.layout import arrange
+from docmind_assets.parsing.layout import arrange, overlap
+from docmind_assets.parsing.legibility import legibility_of
 from resources.ocr.engine import OcrEngine, Reading
 from resources.ocr.local import LocalOcr
 
@@ -17,6 +18,8 @@ if TYPE_CHECKING:
 OCR_PIXELS = 4_000_000  # an A4 page at 200 dpi
 
 _A4_AREA = 595 * 842
+_SLIP_WIDTH, _SLIP_SHAPE = 300, 1.8  # a till roll, in points and in widths
+_SAME_TEXT = 80  # per cent
 _FONT_SHARE = 0.8  # of the height of a line's box
 
 
@@ -43,21 +46,27 @@ def scanned_page(number: int, reading: Reading, area: float = _A4_AREA) -> Page:
     """The page is measured in points, as a digital one is, whatever the scan's resolution."""
     scale = math.sqrt(area / (reading.width * reading.height))
     lines = arrange(_lines(reading, 0, 0, scale, scale))
-    return Page(number, reading.width * scale, reading.height * scale, lines, "ocr", reading.rotation)
+    width, height = reading.width * scale, reading.height * scale
+    is_slip = width < _SLIP_WIDTH or height > _SLIP_SHAPE * width
+    return Page(number, width, height, lines, "ocr", reading.rotation, legibility_of(reading, is_slip))
 
 
-def lines_within(region: Box, reading: Reading, known: list[Line]) -> list[Line]:
-    """The lines of a picture on a page, without those that the page's text already has."""
+def lines_within(region: Box, reading: Reading) -> list[Line]:
+    """The lines of a picture on a page."""
     left, top, right, bottom = region
-    boxes = [line.box for line in known]
-    lines = _lines(reading, left, top, (right - left) / reading.width, (bottom - top) / reading.height)
-    return [
-        line for line in lines if not any(_holds_middle(line.box, box) or _holds_middle(box, line.box) for box in boxes)
-    ]
+    return _lines(reading, left, top, (right - left) / reading.width, (bottom - top) / reading.height)
 
 
-def _holds_middle(box: Box, other: Box) -> bool:
-    return box[0] < (other[0] + other[2]) / 2 < box[2] and box[1] < (other[1] + other[3]) / 2 < box[3]
+def unrepeated(scanned: list[Line], typed: list[Line]) -> list[Line]:
+    """Without the lines that typed text at the same place says too. A stamp says something else."""
+    return [line for line in scanned if not _is_repeated(line, typed)]
+
+
+def _is_repeated(line: Line, typed: list[Line]) -> bool:
+    from rapidfuzz.fuzz import partial_ratio
+
+    over = " ".join(one.text for one in typed if overlap(one.box, line.box))
+    return 2 * len(over) > len(line.text) and partial_ratio(line.text, over) >= _SAME_TEXT
 
 
 def _lines(reading: Reading, left: float, top: float, x_scale: float, y_scale: float) -> list[Line]:

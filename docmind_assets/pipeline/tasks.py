@@ -1,9 +1,11 @@
 """Feeds work to an executor in chunks, so that a crash or hang costs only the item that caused it."""
 
+import traceback
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
 from dataclasses import dataclass, replace
+from pathlib import PurePath
 from typing import Any, Generic, TypeVar
 
 from docmind_assets.archive.progress import Ticket
@@ -16,7 +18,8 @@ Result = TypeVar("Result")
 # A chunk is large enough to hide the cost of sending it, and small enough to keep all workers busy to the end.
 CHUNK_ITEMS = 24
 CHUNK_BYTES = 1 << 20
-RETRY_HINT = "If the file opens elsewhere, save or print it as a new PDF; or try again with `docmind retry`."
+RETRY_HINT = "The file is kept and may be sound: try again with `docmind retry`, or save or print it as a new PDF."
+OUR_FAULT_HINT = "The file is kept. Please report this message, and run `docmind retry` once DocMind is updated."
 
 
 @dataclass(frozen=True)
@@ -51,11 +54,20 @@ def run_each(function: Callable[[Item], Result], items: Sequence[Item]) -> list[
             results.append(function(item))
         except UnreadableFileError as error:
             results.append(Failure(str(error)))
-        except (ImportError, OSError):
-            raise  # the installation or the disk is at fault, not this document
         except Exception as error:
-            results.append(Failure(f"Working on this file failed ({type(error).__name__}: {error}). {RETRY_HINT}"))
+            # Libraries raise OSError for bad data too, but only the system gives it a number.
+            if isinstance(error, ImportError) or (isinstance(error, OSError) and error.errno is not None):
+                raise  # the installation or the disk is at fault, not this document
+            results.append(Failure(_explained(error)))
     return results
+
+
+def _explained(error: Exception) -> str:
+    if isinstance(error, MemoryError):
+        return "There was not enough memory for this file, which is kept. Lower `workers` and run `docmind retry`."
+    place = traceback.extract_tb(error.__traceback__)[-1]
+    cause = f"{type(error).__name__} in {PurePath(place.filename).name}, line {place.lineno}: {error}"
+    return f"This is a fault in DocMind, not in the file ({cause}). {OUR_FAULT_HINT}"
 
 
 class TaskQueue:

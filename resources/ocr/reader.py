@@ -11,6 +11,7 @@ import numpy as np
 from PIL.Image import Image
 
 from resources.ocr.engine import Reading, ReadLine
+from resources.ocr.ink import measure_ink
 from resources.ocr.networks import Detector, Grey, Recogniser, Spelling
 from resources.ocr.strips import Strip, cut_out, find_strips
 
@@ -34,7 +35,8 @@ class PictureReader:
         strips = find_strips(grey, self._detector)
         angle = _slant(strips)
         spelled: dict[Strip, Spelling] = {}
-        if self._is_upside_down(grey, [strip.along(angle) for strip in strips], spelled):
+        level = [strip for strip in (strip.along(angle) for strip in strips) if not _is_crosswise(strip, angle)]
+        if self._is_upside_down(grey, level, spelled):
             angle += math.pi
         stretch = _stretch_for(median(found.pitch for found in spelled.values())) if spelled else 1
         cos, sin = abs(math.cos(angle)), abs(math.sin(angle))
@@ -42,14 +44,15 @@ class PictureReader:
         lines: list[ReadLine] = []
         for strip in (strip.along(angle) for strip in strips):
             spelling = spelled.get(strip) or self._spell_with_care(grey, strip, stretch)
-            is_crosswise = abs(math.sin(strip.angle - angle)) > 0.9
+            is_crosswise = _is_crosswise(strip, angle)
             if is_crosswise and spelling.confidence < _SURE_CONFIDENCE:
                 spelling = max(spelling, self._spell(grey, strip.reversed()), key=lambda found: found.confidence)
             if spelling.confidence >= _MIN_CONFIDENCE and spelling.text.strip():
                 middle = complex(strip.x - picture.width / 2, strip.y - picture.height / 2) * cmath.rect(1, -angle)
                 length = strip.height if is_crosswise else strip.length
                 lines += _lines(spelling, middle + complex(width, height) / 2, length, strip.height)
-        return Reading(round(width, 1), round(height, 1), round(math.degrees(angle), 2) % 360, lines)
+        rotation = round(math.degrees(angle), 2) % 360
+        return Reading(round(width, 1), round(height, 1), rotation, lines, measure_ink(grey, strips))
 
     def _spell(self, grey: Grey, strip: Strip, stretch: float = 1) -> Spelling:
         return self._recogniser.spell(cut_out(grey, strip, stretch))
@@ -71,6 +74,10 @@ class PictureReader:
         return fmean(self._spell(grey, strip.reversed()).confidence for strip in sample) > upright + 0.02
 
 
+def _is_crosswise(strip: Strip, angle: float) -> bool:
+    return abs(math.sin(strip.angle - angle)) > 0.9
+
+
 def _stretch_for(pitch: float) -> float:
     return min(max(_PITCH / pitch, _MIN_STRETCH), _MAX_STRETCH)
 
@@ -80,8 +87,11 @@ def _slant(strips: list[Strip]) -> float:
     long = [strip for strip in strips if strip.is_long]
     if not long:
         return 0
-    # Doubling the angles makes opposite directions agree.
-    rough = cmath.phase(sum(cmath.rect(strip.length, 2 * strip.angle) for strip in long)) / 2
+    # Four times the angle is the same for all four directions of a level page; a ticket may use two of them.
+    level = cmath.phase(sum(cmath.rect(strip.length, 4 * strip.angle) for strip in long)) / 4
+    is_across = sum(strip.length * math.cos(2 * (strip.angle - level)) for strip in long) >= 0
+    rough = level if is_across else level + math.pi / 2
+    long = [strip for strip in long if math.cos(2 * (strip.angle - rough)) >= 0] or long
     longest = long[: len(long) // 3 + 1]
     angle = rough + median(math.remainder(strip.angle - rough, math.pi) for strip in longest)
     skew = math.remainder(angle, math.pi / 2)

@@ -41,8 +41,8 @@ REFUSED = {
     "zip": (zipped({"invoice.pdf": PDF}), "Unpack it"),
     "locked docx": (b"\xd0\xcf\x11\xe0" + "EncryptedPackage".encode("utf-16-le"), "password"),
     "old word file": (b"\xd0\xcf\x11\xe0" + bytes(600), r"\.doc"),
-    "many pixels": (png_claiming(13_000), "150,000,000 pixels"),
-    "far too many pixels": (png_claiming(60_000), "150,000,000 pixels"),
+    "many pixels": (png_claiming(15_000), "210,000,000 pixels"),
+    "far too many pixels": (png_claiming(60_000), "210,000,000 pixels"),
     "many pages": (b"Some text\f" * 5001, "5,000 pages"),
     "deep mail": (nested_mail(2000), "30 levels"),
     "many mail parts": (

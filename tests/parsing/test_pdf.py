@@ -79,7 +79,7 @@ def test_passwords_are_tried_in_turn():
     assert parsed(data, passwords=["wrong", "sesame"]).text.splitlines() == LETTER
 
 
-def test_only_pages_whose_text_is_missing_need_ocr():
+def test_only_pages_with_print_in_a_picture_need_ocr():
     def with_picture(rows, *place):
         return lambda canvas: (canvas.drawImage(ImageReader(picture_of()), *place), writing(rows)(canvas))
 
@@ -91,13 +91,13 @@ def test_only_pages_whose_text_is_missing_need_ocr():
     data = pdf(
         with_picture(LETTER, 450, 780, 120, 50),  # a logo
         with_picture([], 0, 0, 595, 842),  # a scan
-        with_picture(PROSE, 0, 0, 595, 842),  # a scan with a text layer
+        with_picture(PROSE, 0, 0, 595, 842),  # a scan that was typed on
         with_picture(["Scanned by an app"], 0, 0, 595, 842),
         with_picture(PROSE, 60, 100, 400, 160),  # a pasted receipt
         writing([]),
         values_as_pictures,
     )
-    assert unread_pages(data) == [2, 4, 5, 7]
+    assert unread_pages(data) == [2, 3, 4, 5, 7]
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ import zlib
 from lxml import etree
 
 from docmind_assets.errors import UnreadableFileError
-from docmind_assets.parsing.limits import check_unpacked_size
+from docmind_assets.parsing.limits import check_file_size, check_unpacked_size
 from docmind_assets.parsing.safe_xml import parse_xml
 
 DAMAGED = "The document is damaged or was cut short. Download or save it again."
@@ -28,12 +28,16 @@ class Package:
         """An empty element when the package lacks the part."""
         if name not in self.names:
             return etree.Element("missing")
-        size = self._zip.getinfo(name).file_size
-        self._unpacked += size
+        self._unpacked += self._zip.getinfo(name).file_size
         check_unpacked_size(self._unpacked)
+        return parse_xml(self.read(name))
+
+    def read(self, name: str) -> bytes:
+        size = self._zip.getinfo(name).file_size
+        check_file_size(size)
         try:
             with self._zip.open(name) as member:
-                return parse_xml(member.read(size))  # no more than stated, should the statement be false
+                return member.read(size)  # no more than stated, should the statement be false
         except _ZIP_ERRORS as error:
             raise UnreadableFileError(DAMAGED) from error
 

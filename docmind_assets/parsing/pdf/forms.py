@@ -19,13 +19,15 @@ _TICKED_FIELDS = (pdfium.FPDF_FORMFIELD_CHECKBOX, pdfium.FPDF_FORMFIELD_RADIOBUT
 _FONT_SIZE = 10
 
 
-def typed_lines(page: pypdfium2.PdfPage, frame: Frame) -> list[Line]:
+def take_typed_lines(page: pypdfium2.PdfPage, frame: Frame) -> list[Line]:
+    """What is taken is no longer drawn on the open page, so that OCR does not read it a second time."""
     lines: list[Line] = []
     for index in range(pdfium.FPDFPage_GetAnnotCount(page.raw)):
         annotation = pdfium.FPDFPage_GetAnnot(page.raw, index)
         rect = pdfium.FS_RECTF()
         if (text := _typed_text(annotation, page.formenv).strip()) and pdfium.FPDFAnnot_GetRect(annotation, rect):
             lines += _fit(text, frame.box(rect.left, rect.bottom, rect.right, rect.top))
+            pdfium.FPDFAnnot_SetFlags(annotation, pdfium.FPDF_ANNOT_FLAG_HIDDEN)
         pdfium.FPDFPage_CloseAnnot(annotation)
     return lines
 

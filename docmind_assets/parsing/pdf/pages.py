@@ -1,35 +1,60 @@
-"""A PDF's pages: from the text layer where there is one, and by OCR where there is none."""
+"""A PDF's pages: typed text from the text layer, and pictures by OCR whatever text lies on them."""
 
 import math
 from collections.abc import Sequence
 from contextlib import closing
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import pypdfium2
 
 from docmind_assets.errors import UnreadableFileError
 from docmind_assets.model.pages import EmbeddedInvoice, Line, Page
 from docmind_assets.model.values import Box
-from docmind_assets.parsing.layout import arrange
+from docmind_assets.parsing.layout import arrange, turned, word_count
+from docmind_assets.parsing.legibility import legibility_of
 from docmind_assets.parsing.outcome import Content
+from docmind_assets.parsing.pdf.artwork import Item, artwork_of, without
+from docmind_assets.parsing.pdf.backgrounds import Backgrounds
 from docmind_assets.parsing.pdf.document import attached_xml, open_pdf
-from docmind_assets.parsing.pdf.forms import typed_lines
+from docmind_assets.parsing.pdf.forms import take_typed_lines
 from docmind_assets.parsing.pdf.frame import Frame
-from docmind_assets.parsing.pdf.pictures import mentions_pictures, unread_regions
+from docmind_assets.parsing.pdf.hidden import split_texts
+from docmind_assets.parsing.pdf.pictures import is_garbled, picture_boxes, unread_regions
 from docmind_assets.parsing.pdf.text import TextLayer
-from docmind_assets.parsing.scans import OCR_PIXELS, Scanner, lines_within, scanned_page
+from docmind_assets.parsing.scans import OCR_PIXELS, Scanner, lines_within, scanned_page, unrepeated
+from docmind_assets.parsing.second_reading import add_second_reading
+from resources.ocr.engine import Reading
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
 _MAX_REGION_SCALE = 300 / 72
+_ILLUSTRATION_SHARE = 0.25  # of the page's area
+_WORDS_OF_A_FOOTER = 8
+_WORDS_OF_A_TYPED_PAGE = 60  # with more, a picture that cannot be read is an illustration
+
+
+class _Layer(NamedTuple):
+    """Some of a page's text, on the page as turned to make that text upright."""
+
+    frame: Frame
+    rotation: float
+    lines: list[Line]
+    crosswise: list[Line]
+
+    @property
+    def is_garbled(self) -> bool:
+        return is_garbled(" ".join(line.text for line in self.lines))
+
+    def onto(self, page: Page, lines: list[Line]) -> list[Line]:
+        return turned(lines, page.rotation - self.rotation, self.frame.size, (page.width, page.height))
 
 
 def read_pdf(data: bytes, passwords: Sequence[str], scanner: Scanner) -> Content:
     with open_pdf(data, passwords) as pdf:
-        has_pictures = mentions_pictures(data)
-        content = Content([_read_page(pdf, number, scanner, has_pictures) for number in range(1, len(pdf) + 1)])
+        backgrounds = Backgrounds()
+        content = Content([_read_page(pdf, number, scanner, backgrounds) for number in range(1, len(pdf) + 1)])
         try:
             content.embedded_invoice = _embedded_invoice(pdf)
         except UnreadableFileError as error:
@@ -39,29 +64,72 @@ def read_pdf(data: bytes, passwords: Sequence[str], scanner: Scanner) -> Content
 
 def scan_pdf_page(data: bytes, number: int, passwords: Sequence[str], scanner: Scanner) -> None:
     with open_pdf(data, passwords) as pdf:
-        _read_page(pdf, number, scanner, has_pictures=True)
+        _read_page(pdf, number, scanner, Backgrounds())
 
 
-def _read_page(pdf: pypdfium2.PdfDocument, number: int, scanner: Scanner, has_pictures: bool) -> Page:
+def _read_page(pdf: pypdfium2.PdfDocument, number: int, scanner: Scanner, backgrounds: Backgrounds) -> Page:
     with closing(pdf[number - 1]) as page:
-        shown_turns = page.get_rotation() // 90
-        with closing(page.get_textpage()) as text_page:
-            layer = TextLayer(text_page.raw)
-            turns = layer.turns()
-            frame = Frame(page.get_bbox(), shown_turns if turns is None else turns)
-            lines, turned_lines = layer.lines(frame)
-        result = Page(number, *frame.size, [], rotation=(shown_turns - frame.turns) % 4 * 90)
-        regions = unread_regions(page, frame, lines, has_pictures)
-        lines += typed_lines(page, frame)
-        for region in regions:
-            reading = scanner.read(number, region, partial(_draw_for_ocr, page, frame, region))
-            if reading and region is None:
-                return scanned_page(number, reading, math.prod(frame.size))
-            if reading and region and (found := lines_within(region, reading, lines)):
-                lines += found
-                result.source = "mixed"
-    result.lines = _append_rows(arrange(lines), turned_lines)
+        artwork, shown = artwork_of(page), Frame(page.get_bbox(), page.get_rotation() // 90)
+        own, hidden = artwork.texts, list[Item]()
+        if pictures := picture_boxes(artwork, shown):
+            own, hidden = split_texts(page, shown, artwork, pictures)
+        typed = _layer(page, shown, but=hidden)
+        second = _layer(page, shown, but=own) if hidden else None
+        frame = typed.frame
+        if typed.is_garbled:
+            typed, own = typed._replace(lines=[], crosswise=[]), []
+            regions: list[Box | None] = [None]
+        else:
+            is_background = partial(backgrounds.is_one, page, frame, artwork)
+            regions = unread_regions(artwork, frame, typed.lines, [text.box(frame) for text in hidden], is_background)
+        typed.lines.extend(take_typed_lines(page, frame))
+        readings = [
+            (region, reading)
+            for region in regions
+            if (reading := scanner.read(number, region, partial(_draw_for_ocr, page, frame, region, own + hidden)))
+        ]
+    if not regions:
+        return Page(number, *frame.size, _append_rows(arrange(typed.lines), typed.crosswise), rotation=typed.rotation)
+    return _merged(_scanned_parts(number, typed, shown, readings), typed, second)
+
+
+def _merged(result: Page, typed: _Layer, second: _Layer | None) -> Page:
+    if second and not second.is_garbled:
+        add_second_reading(result, second.onto(result, arrange(second.lines)))
+    lines = typed.onto(result, typed.lines)
+    if word_count(lines) >= (_WORDS_OF_A_FOOTER if result.legibility == "blank" else _WORDS_OF_A_TYPED_PAGE):
+        result.legibility = "legible"
+    scanned = unrepeated(result.lines, lines)
+    if lines:
+        result.source = "mixed" if scanned else "text"
+    result.lines = _append_rows(arrange(lines + scanned), typed.onto(result, typed.crosswise))
     return result
+
+
+def _layer(page: pypdfium2.PdfPage, shown: Frame, but: list[Item]) -> _Layer:
+    with without(but), closing(page.get_textpage()) as text_page:
+        text = TextLayer(text_page.raw)
+        turns = text.turns()
+        frame = shown if turns is None else Frame(shown.bounds, turns)
+        return _Layer(frame, (shown.turns - frame.turns) % 4 * 90, *text.lines(frame))
+
+
+def _scanned_parts(number: int, typed: _Layer, shown: Frame, readings: list[tuple[Box | None, Reading]]) -> Page:
+    """What OCR read. The page is upright for the scan or for the typed text, whichever has more words."""
+    page = Page(number, *typed.frame.size, [], "ocr", typed.rotation)
+    for region, reading in readings:
+        if region:
+            page.lines += lines_within(region, reading)
+            area = (region[2] - region[0]) * (region[3] - region[1])
+            if area > _ILLUSTRATION_SHARE * page.width * page.height and legibility_of(reading) == "illegible":
+                page.legibility = "illegible"
+            continue
+        scan = scanned_page(number, reading, math.prod(shown.size))
+        if word_count(scan.lines) >= word_count(typed.lines):
+            return scan
+        page.lines = turned(scan.lines, page.rotation - scan.rotation, (scan.width, scan.height), typed.frame.size)
+        page.legibility = scan.legibility
+    return page
 
 
 def _append_rows(lines: list[Line], more: list[Line]) -> list[Line]:
@@ -70,16 +138,18 @@ def _append_rows(lines: list[Line], more: list[Line]) -> list[Line]:
     return lines + more
 
 
-def _draw_for_ocr(page: pypdfium2.PdfPage, frame: Frame, region: Box | None) -> "Image":
-    width, height = frame.size
+def _draw_for_ocr(page: pypdfium2.PdfPage, frame: Frame, region: Box | None, known: list[Item]) -> "Image":
+    """Without the text that is known already, which would only get in the way of what lies under it."""
+    width, height = frame.size if region else page.get_size()
     left, top, right, bottom = region or (0, 0, width, height)
     scale = math.sqrt(OCR_PIXELS / max((right - left) * (bottom - top), 1))
-    bitmap = page.render(
-        scale=min(scale, _MAX_REGION_SCALE) if region else scale,
-        rotation=(frame.turns * 90 - page.get_rotation()) % 360 if region else 0,
-        crop=(left, height - bottom, width - right, top),
-        grayscale=True,
-    )
+    with without(known):
+        bitmap = page.render(
+            scale=min(scale, _MAX_REGION_SCALE) if region else scale,
+            rotation=(frame.turns * 90 - page.get_rotation()) % 360 if region else 0,
+            crop=(left, height - bottom, width - right, top),
+            grayscale=True,
+        )
     picture: Image = bitmap.to_pil().convert("L")
     return picture
 
