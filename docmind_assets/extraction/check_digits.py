@@ -18,8 +18,8 @@ _SHORTEST_IBAN = 15
 
 
 def misprinted_ibans(parsed: ParsedDocument) -> list[str]:
-    """Those on the first and the last page, as printed."""
-    lines = (line.text for page in (*parsed.pages[:1], *parsed.pages[1:][-1:]) for line in page.lines)
+    """As printed."""
+    lines = (line.text for page in parsed.pages for line in page.lines)
     printed = dict.fromkeys(iban for text in lines if "IBAN" in text for iban in _LABELLED_IBAN.findall(text))
     return [
         iban for iban in printed if len(compact := iban.replace(" ", "")) >= _SHORTEST_IBAN and not is_iban(compact)

@@ -1,5 +1,6 @@
 """What a document's amounts say about each other: net + tax, cash - change, the sum of a column."""
 
+import heapq
 import re
 from collections import Counter, defaultdict
 from decimal import Decimal
@@ -16,7 +17,7 @@ TOTAL_ROLES = frozenset(
 _BEFORE_TAX = ("net", "subtotal", "total", "amount", "premium", "gross")
 CENT = Decimal("0.01")
 _SMALLEST_COIN = Decimal("0.05")
-MOST_OF_A_ROLE = 12  # keeps the pairing of amounts small on a long document
+_FEW = 12
 _RATE = re.compile(r"(?<![\d.,])(\d\d?(?:[.,]\d{1,3})?) ?%")
 
 
@@ -26,17 +27,28 @@ def magnitude(mention: AmountMention) -> Decimal:
 
 def printed_rates(mentions: list[AmountMention]) -> set[Decimal]:
     """The percentages on the rows of the amounts, as fractions."""
-    cells = {cell for one in mentions for cell in (one.cell, *one.sheet.beside(one.cell)[0]) if "%" in cell.text}
-    rates = {Decimal(rate.replace(",", ".")) / 100 for cell in cells for rate in _RATE.findall(cell.text)}
-    return set(sorted(rates - {0})[:MOST_OF_A_ROLE])
+    rows = ((one.cell, *one.sheet.beside(one.cell)[0]) for one in summing_up(list(filter(_has_rate, mentions))))
+    printed = (rate for row in rows for cell in row for rate in _RATE.findall(cell.text))
+    return {Decimal(rate.replace(",", ".")) / 100 for rate in printed} - {0}
+
+
+def _has_rate(mention: AmountMention) -> bool:
+    return any("%" in cell.text for cell in (mention.cell, *mention.sheet.beside(mention.cell)[0]))
+
+
+def summing_up(mentions: list[AmountMention]) -> list[AmountMention]:
+    """Those that can be a document's own sums: the first, the last and the largest few. The rest are its items."""
+    kept = {*mentions[:_FEW], *mentions[-_FEW:], *heapq.nlargest(_FEW, mentions, key=magnitude)}
+    return [mention for mention in mentions if mention in kept]
 
 
 def describe_sums(mentions: list[AmountMention]) -> None:
     """Gives each mention the traits that its value earns."""
-    by_role: dict[str | None, list[Decimal]] = defaultdict(list)
+    labelled: dict[str | None, list[AmountMention]] = defaultdict(list)
     for mention in mentions:
-        if mention.labels and "whole_number" not in mention.traits and len(by_role[mention.role]) < MOST_OF_A_ROLE:
-            by_role[mention.role].append(magnitude(mention))
+        if mention.labels and "whole_number" not in mention.traits:
+            labelled[mention.role].append(mention)
+    by_role = defaultdict(list, {role: list(map(magnitude, summing_up(same))) for role, same in labelled.items()})
     counts = Counter(map(magnitude, mentions))
     values_by_trait = {
         **_tax_relations(by_role, set(counts), printed_rates(mentions)),

@@ -13,16 +13,13 @@ from docmind_assets.extraction.candidates.mentions import Mention
 from docmind_assets.extraction.candidates.ranker import Ranking, rank, scopes_of, weights_for
 from docmind_assets.extraction.candidates.references import ReferenceMention, find_reference_mentions
 from docmind_assets.extraction.candidates.sheets import Sheet
-from docmind_assets.model.pages import Page, ParsedDocument
+from docmind_assets.model.pages import ParsedDocument
 from docmind_assets.model.registry import FIELD_KINDS, label_hints
 from docmind_assets.model.results import Routing
 from docmind_assets.model.values import DayOrder
 from docmind_assets.text.countries import Country, find_countries
 
-# A document's own values stand near its start or its end; between them lie items, calls or clauses.
-_FIRST_PAGES, _LAST_PAGES = 8, 4
-_PAGES_OF_PROSE = 2
-_MOST_LINES_OF_A_PAGE = 1500
+_OPENING_PAGES = 3
 
 
 class Reading:
@@ -30,7 +27,7 @@ class Reading:
         self.parsed, self.routing = parsed, routing
         self.hints = label_hints(routing.document_type, routing.subtype)
         self.scopes = scopes_of(routing.document_type, routing.subtype)
-        self.sheets = [Sheet(page) for page in self._telling_pages() if len(page.lines) <= _MOST_LINES_OF_A_PAGE]
+        self.sheets = [Sheet(page) for page in parsed.pages]
         self._rankings: dict[str, Ranking[Any]] = {}
 
     def ranking(self, field: str) -> Ranking[Any]:
@@ -44,6 +41,12 @@ class Reading:
         return self.dates if kind == "date" else self.amounts if kind == "money" else self.references
 
     @cached_property
+    def sheets_of_the_bill(self) -> list[Sheet]:
+        """The opening pages, and all up to the one after the total. General conditions may follow."""
+        total = self.ranking("amount").winner if "amount" in self.hints else None
+        return self.sheets[: max(_OPENING_PAGES, self.sheets.index(total.sheet) + 2 if total else 0)]
+
+    @cached_property
     def dates(self) -> list[DateMention]:
         describe_dates(self._dates, self.day_order.order)
         return self._dates
@@ -54,7 +57,7 @@ class Reading:
 
     @cached_property
     def references(self) -> list[ReferenceMention]:
-        return find_reference_mentions(self.sheets[:_PAGES_OF_PROSE])
+        return find_reference_mentions(self.sheets)
 
     @cached_property
     def day_order(self) -> SettledOrder:
@@ -66,14 +69,8 @@ class Reading:
 
     @cached_property
     def countries(self) -> Counter[Country]:
-        return find_countries("\n".join(sheet.page.text for sheet in self.sheets[:_PAGES_OF_PROSE]))
+        return find_countries("\n".join(sheet.page.text for sheet in self.sheets))
 
     @cached_property
     def _dates(self) -> list[DateMention]:
         return find_date_mentions(self.sheets)
-
-    def _telling_pages(self) -> list[Page]:
-        pages = self.parsed.pages
-        if self.routing.document_type in ("contract", "generic_letter"):
-            return pages[:_PAGES_OF_PROSE]
-        return pages[:_FIRST_PAGES] + pages[_FIRST_PAGES:][-_LAST_PAGES:]

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection
 from decimal import Decimal
 
-from docmind_assets.extraction.candidates.arithmetic import MOST_OF_A_ROLE, TOTAL_ROLES, AmountMention, magnitude
+from docmind_assets.extraction.candidates.arithmetic import TOTAL_ROLES, AmountMention, magnitude, summing_up
 from docmind_assets.extraction.candidates.labels import Concepts
 from docmind_assets.model.results import Routing
 
@@ -32,7 +32,7 @@ def _give_role(mention: AmountMention, role: str) -> None:
 
 
 def _with_role(mentions: list[AmountMention], roles: Collection[str]) -> list[AmountMention]:
-    return [one for one in mentions if one.role in roles and one.found.value][:MOST_OF_A_ROLE]
+    return summing_up([one for one in mentions if one.role in roles and one.found.value])
 
 
 def _labelled(mentions: list[AmountMention], concept: str) -> set[Decimal]:

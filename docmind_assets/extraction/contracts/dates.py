@@ -13,7 +13,6 @@ from docmind_assets.text.dates import FoundDate, find_dates
 
 _OPENING = 2500  # characters in which a contract introduces itself
 _HEAD = 800  # characters in which a date needs no wording to be the document's own
-_MOST_DATES = 150
 _YEAR = re.compile(r"[12][09]\d\d|[./-]\d\d?[./-]\d\d")
 _LONGEST_DATE = 36
 _USUAL_POLICY_DAYS = frozenset([*range(180, 185), *range(364, 367)])
@@ -57,8 +56,6 @@ def find_date_mentions(prose: Prose) -> list[DateMention]:
             start, end = left + found.start, left + found.end
             if start <= year.start() < end:
                 mentions.append(DateMention(found, Mention(prose, start, end)))
-        if len(mentions) >= _MOST_DATES:
-            break
     return mentions
 
 

@@ -8,7 +8,6 @@ from docmind_assets.model.pages import Line, Page
 from docmind_assets.model.values import Evidence
 from docmind_assets.text.sentences import sentence_spans
 
-_FIRST_PAGES, _LAST_PAGES = 60, 4
 _SHORT_LINE = 45  # characters; a shorter line is a heading, a form's row or the end of a paragraph
 _LONGEST_SENTENCE = 700
 _STOPS = (". ", ": ", "; ", "\t")
@@ -24,8 +23,6 @@ class Prose:
     """In `text`, a tab separates the cells of a row and a newline ends a paragraph. `lowered` has the same offsets."""
 
     def __init__(self, pages: list[Page]) -> None:
-        if len(pages) > _FIRST_PAGES + _LAST_PAGES:
-            pages = pages[:_FIRST_PAGES] + pages[-_LAST_PAGES:]
         self._lines = [(page.number, line) for page in pages for line in page.lines if line.text]
         self._starts = [0]
         parts: list[str] = []

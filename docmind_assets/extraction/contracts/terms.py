@@ -11,7 +11,6 @@ from docmind_assets.model.values import DayOrder, Evidence
 from docmind_assets.text.dates import find_dates, find_days_ahead
 from docmind_assets.text.periods import NUMBER_WORDS, find_periods, period_between
 
-_MOST_PERIODS = 300
 _SAME_SECTION = 500  # characters between a renewal clause and a notice period that belongs to it
 _NOTICE_ENDS: tuple[NoticeTo, ...] = ("term_end", "quarter_end", "year_end", "month_end", "any_day")
 
@@ -71,15 +70,14 @@ def notice_by_day(prose: Prose, last_day: date, order: DayOrder | None) -> Perio
 
 
 def _clauses(prose: Prose) -> Iterator[Clause]:
-    position = seen = 0
-    while seen < _MOST_PERIODS and (found := wording("about_duration").search(prose.lowered, position)):
+    position = 0
+    while found := wording("about_duration").search(prose.lowered, position):
         sentence = prose.sentence(*found.span())
         position = sentence.end
         lengths = [
             _shortest(Length(period, Mention(prose, start, end, sentence)))
             for start, end, period in find_periods(prose.lowered, *sentence)
         ]
-        seen += len(lengths)
         yield Clause(Mention(prose, *sentence, sentence), lengths)
 
 

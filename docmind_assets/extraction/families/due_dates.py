@@ -32,7 +32,6 @@ _NO_DEADLINE = frozenset({"early_discount", "dispute", "next", "expiry", "period
 _PLAIN_TERMS, _MONTH_END_TERMS = 0.97, 0.6  # firms count "30 days end of month" in different ways
 _YEAR_ASSUMED = 0.95
 _LEAST_AFTER_DISCOUNT = Decimal("0.9")
-_PAGES_WITH_TERMS = 3  # the general conditions that follow speak of other periods
 
 
 class _Term(NamedTuple):
@@ -105,7 +104,7 @@ def unexplained_deadline(reading: Reading, extraction: Extraction) -> DateMentio
 def _without_year(reading: Reading, issued: FieldValue) -> FieldValue | None:
     """From "Amount due Jan 9" or "zahlbar bis 14.02."."""
     earliest = date.fromisoformat(issued.value)
-    for sheet in reading.sheets[:1]:
+    for sheet in reading.sheets_of_the_bill:
         for cell in (cell for cell in sheet.cells if cell.has_digit and not cell.dates):
             for found in find_days_ahead(cell.text, earliest):
                 labels = find_labels(sheet, cell, found, "date")
@@ -118,7 +117,7 @@ def _without_year(reading: Reading, issued: FieldValue) -> FieldValue | None:
 
 def _from_terms(reading: Reading, issued: FieldValue) -> FieldValue | None:
     """From "net 30" or "zahlbar innerhalb von 14 Tagen"."""
-    terms = (term for sheet in reading.sheets[:_PAGES_WITH_TERMS] for term in _terms(sheet))
+    terms = (term for sheet in reading.sheets_of_the_bill for term in _terms(sheet))
     term = next(terms, None)
     return _after_term(issued, term) if term else None
 
@@ -130,7 +129,7 @@ def _after_term(issued: FieldValue, term: _Term) -> FieldValue:
 
 
 def _from_calendar(reading: Reading, issued: FieldValue) -> FieldValue | None:
-    term = next(filter(None, map(find_calendar_term, reading.sheets[:_PAGES_WITH_TERMS])), None)
+    term = next(filter(None, map(find_calendar_term, reading.sheets_of_the_bill)), None)
     return _counted_from(issued, term.due, _PLAIN_TERMS, term.evidence) if term else None
 
 
@@ -150,7 +149,7 @@ def _counted_from(
 
 def _at_once(reading: Reading, extraction: Extraction) -> FieldValue | None:
     """From "due on receipt", unless the bill names a later day too. What a reminder demands fell due before it."""
-    evidence = next(filter(None, map(find_immediate_terms, reading.sheets[:_PAGES_WITH_TERMS])), None)
+    evidence = next(filter(None, map(find_immediate_terms, reading.sheets_of_the_bill)), None)
     if not evidence or reading.routing.subtype == "reminder" or unexplained_deadline(reading, extraction):
         return None
     issued = extraction.fields["issue_date"]

@@ -14,7 +14,7 @@ def is_marked_paid(reading: Reading) -> bool:
         return False
     if balances and roles & {"paid", "total_paid", "card", "cash", "payment"}:
         return not balances[-1]
-    return any(_says_paid(sheet, cell) for sheet in reading.sheets[:2] for cell in sheet.cells)
+    return any(_says_paid(sheet, cell) for sheet in reading.sheets_of_the_bill for cell in sheet.cells)
 
 
 def cited_invoices(reading: Reading) -> list[str]:

@@ -9,7 +9,6 @@ from docmind_assets.model.pages import Line, Page
 from docmind_assets.text.names import plain_words
 
 _LABELS = ("shipping_label", "holder_label", "issuer_label", "bystander_label", "name_label")
-_MOST_LINES = 400
 _LONGEST_LINE = 500  # characters; more than any page is wide
 _BLOCK_LINES = 7
 _NEIGHBOURS = 14  # lines, in order of height, among which the next one up or down must be
@@ -145,8 +144,6 @@ class Sheet:
         lines = sorted(
             (line for line in page.lines if 0 < len(line.text) < _LONGEST_LINE), key=lambda line: line.box[1]
         )
-        if len(lines) > _MOST_LINES:
-            lines = lines[: _MOST_LINES - 50] + lines[-50:]
         self.cells = [Cell(self, line, index) for index, line in enumerate(lines)]
         self.usual_size = median(line.size for line in lines) if lines else 1
         self.top = lines[0].box[1] if lines else 0
@@ -159,5 +156,5 @@ class Sheet:
 
 def telling_sheets(pages: list[Page]) -> list[Sheet]:
     """The first two pages with text and the last: where a document says whose it is."""
-    printed = [page for page in pages if page.lines]
+    printed = [page for page in pages if page.lines and page.legibility != "blank"] or pages[:1]
     return [Sheet(page) for page in printed[:2] + printed[2:][-1:]]

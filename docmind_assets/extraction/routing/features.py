@@ -33,7 +33,7 @@ class Observations:
 
 
 def opening_lines(parsed: ParsedDocument) -> list[str]:
-    """A mail's subject and the first lines, so that a long document costs no more than a short one."""
+    """A mail's subject and the first lines."""
     lines = [parsed.mail.subject] if parsed.mail and parsed.mail.subject else []
     room = _MOST_CHARACTERS
     for line in islice(chain.from_iterable(page.lines for page in parsed.pages), _header_line_count(parsed), None):

@@ -33,7 +33,7 @@ class Title(NamedTuple):
 
 def first_page(parsed: ParsedDocument) -> Page | None:
     """The page that opens the document, past a blank sheet or a filing stamp."""
-    filled = [page for page in parsed.pages[:3] if page.lines]
+    filled = [page for page in parsed.pages if page.lines and page.legibility != "blank"][:3]
     full = (page for page in filled if len(page.lines) >= _FEWEST_LINES_OF_A_FIRST_PAGE)
     return next(full, filled[0] if filled else None)
 

@@ -7,12 +7,10 @@ from docmind_assets.model.pages import EmbeddedInvoice, Page
 from docmind_assets.model.registry import FIELD_KINDS
 from docmind_assets.model.values import Evidence
 
-_SEARCHED_PAGES = 4
-
 
 def add_evidence(invoice: EmbeddedInvoice, pages: list[Page]) -> None:
     """A value that is not printed keeps the XML's own text as its quote."""
-    lines = [(page.number, line) for page in pages[:_SEARCHED_PAGES] for line in page.lines]
+    lines = [(page.number, line) for page in pages for line in page.lines]
     for name, field in invoice.fields.items():
         kind = FIELD_KINDS[name]
         spellings = _spellings(kind, field.value)
