@@ -151,10 +151,11 @@ def _ask_each(archive: Archive, question: str, selection: DocumentFilter, as_jso
 
 def _print_standing(archive: Archive, as_json: bool) -> None:
     from docmind_assets.answering.standing import answer_standing_questions
-    from docmind_assets.archive.answers import stored_answers
+    from docmind_assets.archive.answers import standing_questions, stored_answers
 
-    answer_standing_questions(archive)
-    answers = stored_answers(archive)
+    renewed = answer_standing_questions(archive)  # not stored if an ingest has changed the archive meanwhile
+    latest = {answer.query: answer for answer in (*stored_answers(archive), *renewed)}
+    answers = [latest[question] for question in standing_questions(archive) if question in latest]
     if as_json:
         print_json_list(answers)
     elif answers:

@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field
 REFUSAL = "Unable to provide a confident response. Please rephrase your query."
 EMPTY_ARCHIVE = "The archive is empty. Fill it with `docmind ingest FOLDER`."
 EMPTY_QUESTION = "The question is empty. Type what you want to know."
+STILL_INDEXING = "An ingest is still adding the text to the search index. Ask again in a moment."
 
 _CONTRADICTION_PENALTY = 0.8
 _NO_SUPPORT_PENALTY = 0.3

@@ -5,9 +5,9 @@ import dagster as dg
 import pytest
 
 from docmind_assets import build_graph_workflow, run_docmind
-from docmind_assets.answering import indexing, inquiry
+from docmind_assets.answering import indexing, nodes
 from docmind_assets.answering.ask import Asker
-from docmind_assets.answering.graph import initial_state
+from docmind_assets.answering.state import initial_state
 from docmind_assets.archive.answers import stored_answers
 from docmind_assets.assets.questions import query_answers
 from docmind_assets.model.answers import EMPTY_ARCHIVE, EMPTY_QUESTION, REFUSAL, Statement
@@ -47,8 +47,8 @@ def filled(desk):
 
 def invent_with(monkeypatch, change):
     """Has `change` alter what generate writes, as a model that invents would."""
-    generate = inquiry.generate
-    monkeypatch.setattr(inquiry, "generate", lambda *given, **named: change(generate(*given, **named), named))
+    generate = nodes.generate
+    monkeypatch.setattr(nodes, "generate", lambda *given, **named: change(generate(*given, **named), named))
 
 
 def reworded(statement, claim):
@@ -64,6 +64,32 @@ def test_the_graph_takes_and_returns_plain_state(filled):
     assert LATE_FEE in state["retrieved_sections"][0]["content"]
     assert state["final_output"] == state["generated_response"] == asyncio.run(run_docmind(QUESTION))
     assert json.loads(json.dumps(state)) == state
+
+
+def test_a_stream_shows_what_each_node_found(filled):
+    graph = build_graph_workflow()
+    found = {name: update for chunk in graph.stream({"query": QUESTION}) for name, update in chunk.items()}
+    assert list(found) == ["decompose", *ONE_PASS, "output"] == list(graph.get_graph().nodes)[1:-1]
+    assert found["decompose"]["decomposition"]["intent"] == "penalty"
+    assert found["retrieve"]["sections"][0].quotes[0].text == found["generate"]["statements"][0].claim == LATE_FEE
+    assert (found["judge"]["judge_verdict"]["should_return"], found["judge"]["rejected"]) == (True, [])
+    assert found["output"]["citations"][0]["quote"] == LATE_FEE
+
+
+def test_questions_asked_of_one_graph_at_once_do_not_mix(filled):
+    graph = build_graph_workflow()
+    states = [{"query": query} for query in (QUESTION, "Which law governs?", "How much did I spend in 2026?", "?")] * 3
+
+    async def ask_all():
+        return await asyncio.gather(*map(graph.ainvoke, states))
+
+    assert asyncio.run(ask_all()) == graph.batch(states) == [graph.invoke(state) for state in states]
+
+
+def test_a_returned_state_can_be_asked_again(filled):
+    graph = build_graph_workflow()
+    again = graph.invoke(graph.invoke({"query": QUESTION}) | {"query": "Which law governs?"})
+    assert ("England" in again["final_output"], again["retry_count"]) == (True, 0)
 
 
 def test_a_contradicted_response_is_retried_without_what_was_rejected(filled, monkeypatch):
