@@ -28,7 +28,7 @@ def llm_endpoints(settings: Settings) -> list[Endpoint]:
 
 def llm_stamp(settings: Settings) -> dict[str, object] | None:
     """What a model's part in a record depends on, for the stages' versions. None when no provider is on."""
-    models = [f"{endpoint.provider}/{endpoint.model}" for endpoint in llm_endpoints(settings)]
+    models = [f"{endpoint.provider}/{endpoint.model}/{endpoint.setup}" for endpoint in llm_endpoints(settings)]
     return {"prompts": PROMPT_VERSION, "models": models, "when": settings.llm.when} if models else None
 
 
@@ -59,7 +59,8 @@ def _endpoint(name: ProviderName, provider: ProviderSettings) -> Endpoint:
         key = next(filter(None, (os.environ.get(variable, "").strip() for variable in KEY_VARIABLES[name])), "")
     if not (key.isascii() and key.isprintable()):
         raise DocMindError(f"The key for {name} holds a character that no key has: copy it again.")
-    return Endpoint(name, provider.model or DEFAULT_MODELS[name], base_url, key or None, provider.timeout)
+    model = provider.model or DEFAULT_MODELS[name]
+    return Endpoint(name, model, base_url, key or None, provider.timeout, provider.context_tokens)
 
 
 def _is_web_address(text: str) -> bool:

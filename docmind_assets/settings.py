@@ -25,6 +25,7 @@ from docmind_assets.decoding import text_of
 from docmind_assets.errors import DocMindError
 from docmind_assets.model.registry import DocumentType, find_type
 from resources.llm.calls import ProviderName
+from resources.llm.context import SMALLEST_CONTEXT_TOKENS
 
 SETTINGS_FILE = "docmind.toml"
 PREFIX = "DOCMIND_"
@@ -85,6 +86,7 @@ class ProviderSettings(Section):
     base_url: str | None = None
     api_key: SecretStr | None = None
     timeout: float = Field(default=60, gt=0)
+    context_tokens: int | None = Field(default=None, ge=SMALLEST_CONTEXT_TOKENS)
 
 
 class LlmSettings(Section):

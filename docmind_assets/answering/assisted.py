@@ -2,8 +2,10 @@
 
 import json
 import logging
+import math
 import re
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from typing import Annotated
 
 from pydantic import Field
@@ -66,10 +68,10 @@ def write_answer(
     rejected: Collection[str],
 ) -> list[Statement] | None:
     """None when no model has an answer. A statement whose quote is in no section has no citation."""
-    parts = [_sources(sections), fenced("question", query)]
+    parts = [fenced("question", query)]
     if rejected:
         parts.append(f"These claims were found wrong; do not repeat them: {json.dumps(list(rejected))}")
-    reply = _ask(service, Request("answer", _WRITING_TASK, "\n\n".join(parts), AnswerReply))
+    reply = _ask(service, _request("answer", _WRITING_TASK, AnswerReply, sections, "\n\n".join(parts)))
     claims = {" ".join(claim.text.split()): claim for claim in reply.claims} if reply else {}
     statements = [
         _statement(text, _citation(claim, sections), name_documents)
@@ -95,8 +97,8 @@ def second_opinion(
     if not passed:
         return judged
     listing = "\n".join(f"{number}. {judged[at].text}" for number, at in passed.items())
-    content = f"{_sources(sections)}\n\n{fenced('claims', listing)}"
-    reply = _ask(service, Request("judge", _JUDGING_TASK, content, JudgeReply))
+    cited = [citation.quote for at in passed.values() for citation in statements[at].citations]
+    reply = _ask(service, _request("judge", _JUDGING_TASK, JudgeReply, sections, fenced("claims", listing), cited))
     for opinion in reply.verdicts if reply else ():
         if opinion.claim in passed and opinion.verdict != "supported":
             at = passed[opinion.claim]
@@ -112,19 +114,29 @@ def _ask(service: LlmService, request: Request[Shape]) -> Shape | None:
         return None
 
 
-def _sources(sections: Sequence[RetrievedSection]) -> str:
-    return "\n".join(
-        fenced(f"source_{number}", f"{section.document}, {section.title}\n{_shown(section)}")
-        for number, section in enumerate(sections, 1)
-    )
+def _request(
+    name: str, task: str, shape: type[Shape], sections: Sequence[RetrievedSection], rest: str, cited: Sequence[str] = ()
+) -> Request[Shape]:
+    def request(share: float) -> Request[Shape]:
+        """Each source is cut first. Below a third, the least likely ones go too."""
+        kept = math.ceil(len(sections) * 3 * share)
+        sources = "\n".join(
+            fenced(f"source_{number}", f"{section.document}, {section.title}\n{_shown(section, share, cited)}")
+            for number, section in enumerate(sections, 1)
+            if number <= kept or any(quote in section.content for quote in cited)
+        )
+        return Request(name, task, f"{sources}\n\n{rest}", shape)
+
+    return replace(request(1), shortened=request)
 
 
-def _shown(section: RetrievedSection) -> str:
+def _shown(section: RetrievedSection, share: float, cited: Sequence[str]) -> str:
     """The section without sentences that give a model orders; of a long one, the part around what answers."""
-    content = section.content
-    if len(content) > _LONGEST_SOURCE:
-        middle = content.find(section.quotes[0].text) if section.quotes else 0
-        content = content[max(0, middle - _LONGEST_SOURCE // 2) :][:_LONGEST_SOURCE]
+    content, length = section.content, round(share * _LONGEST_SOURCE)
+    if len(content) > length:
+        quotes = (*cited, *(quote.text for quote in section.quotes))
+        middle = next((content.find(quote) + min(len(quote), length) // 2 for quote in quotes if quote in content), 0)
+        content = content[max(0, middle - length // 2) :][:length]
     if not addresses_a_model(content):
         return content
     sentences = (content[start:end] for start, end in sentence_spans(content))

@@ -7,6 +7,7 @@ from docmind_assets.model.replies import annotation_shape
 from docmind_assets.parsing import sniff
 from docmind_assets.parsing.layout import arrange
 from docmind_assets.parsing.markdown import place_markdown
+from docmind_assets.parsing.pdf.document import open_pdf
 from docmind_assets.parsing.structure.sections import find_sections
 from docmind_assets.providers import PROMPT_VERSION
 from docmind_assets.settings import Settings
@@ -20,8 +21,6 @@ PARTIAL_HINT = "annotation_hint_partial_document"
 _MEDIA_TYPES = (sniff.PDF, "image/png", "image/jpeg", "image/webp")
 # The service takes no password. The entry is in the trailer, which is never compressed.
 _ENCRYPTION_ENTRY = re.compile(rb"/Encrypt\s*(?:\d|<<)")
-# Older models annotate the first eight pages only, and no reply says how far its model read.
-_ANNOTATED_PAGES = 8
 _PAGE_WIDTH, _PAGE_HEIGHT = 595.0, 842.0
 _LEAST_SHARE_IN_TEXT_LAYER = 0.9
 _ANNOTATION_TASK = (
@@ -42,13 +41,14 @@ def parse_with_mistral(
     is_encrypted = media_type == sniff.PDF and _ENCRYPTION_ENTRY.search(data)
     if media_type not in _MEDIA_TYPES or is_encrypted or (local and local.embedded_invoice):
         return None
-    reply = service.read(data, media_type, _annotation_prompt(settings), replies)
+    page_count = len(local.pages) if local else _count_pages(data, media_type)
+    reply = service.read(data, media_type, _annotation_prompt(settings), replies, page_count=page_count)
     pages = [_page(number, page) for number, page in enumerate(reply.pages, 1)]
     if local and _has_the_same_words(local, pages):
         pages = local.pages
     if not any(page.lines for page in pages):
         return None
-    annotation = _annotation(reply.annotation, len(pages))
+    annotation = _annotation(reply.annotation, is_partial=not service.annotates_all(len(pages)))
     warnings = [PARTIAL_HINT] if annotation and annotation.is_partial else []
     if settings.mistral_ocr_document_annotations and annotation is None:
         warnings.append("Mistral's annotation was missing or did not fit its schema, and was not used.")
@@ -62,13 +62,20 @@ def parse_with_mistral(
     )
 
 
+def _count_pages(data: bytes, media_type: str) -> int:
+    if media_type != sniff.PDF:
+        return 1
+    with open_pdf(data, ()) as pdf:
+        return len(pdf)
+
+
 def _annotation_prompt(settings: Settings) -> Prompt | None:
     if not settings.mistral_ocr_document_annotations:
         return None
     return Prompt(f"annotation_{PROMPT_VERSION}", _ANNOTATION_TASK, "", strict_schema(annotation_shape()))
 
 
-def _annotation(text: str | None, page_count: int) -> Annotation | None:
+def _annotation(text: str | None, *, is_partial: bool) -> Annotation | None:
     reply = parse_reply(text, annotation_shape()) if text else None
     if reply is None:
         return None
@@ -79,7 +86,7 @@ def _annotation(text: str | None, page_count: int) -> Annotation | None:
         summary=reply.summary,
         values=reply.values(),
         confidences=reply.confidences(),
-        is_partial=page_count > _ANNOTATED_PAGES,
+        is_partial=is_partial,
     )
 
 

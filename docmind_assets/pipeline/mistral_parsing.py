@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from docmind_assets.model.pages import ParsedDocument
 from docmind_assets.settings import Settings
 from resources.llm.calls import ReplyStore
-from resources.llm.faults import ProviderError, TooLongError
+from resources.llm.faults import ContentError, ProviderError
 from resources.ocr.mistral import MistralOcr
 
 
@@ -23,4 +23,4 @@ def parse_remotely(
     try:
         return RemoteParse(parse_with_mistral(data, local, service, settings, replies))
     except ProviderError as error:
-        return RemoteParse(None, is_provisional=not isinstance(error, TooLongError))
+        return RemoteParse(None, is_provisional=not isinstance(error, ContentError))

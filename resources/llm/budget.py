@@ -26,7 +26,7 @@ class TokenBudget:
         self._is_reported = False
 
     def spend(self, prompt: Prompt, call: Callable[[], Reply]) -> Reply:
-        estimate = (len(prompt.instructions) + len(prompt.content)) // _CHARACTERS_PER_TOKEN
+        estimate = len(prompt.text) // _CHARACTERS_PER_TOKEN
         self._reserve(estimate)
         cost = 0
         try:

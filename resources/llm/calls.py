@@ -1,6 +1,8 @@
 """What is sent to a provider, where to, and what comes back."""
 
+import hashlib
 from dataclasses import dataclass, field
+from ipaddress import ip_address
 from typing import Any, Literal, Protocol
 from urllib.parse import urlsplit
 
@@ -18,6 +20,7 @@ KEY_VARIABLES: dict[ProviderName, tuple[str, ...]] = {
 }
 # Room for a reasoning model's thinking, which counts as output. The schemas keep the replies themselves short.
 MAX_OUTPUT_TOKENS = 4096
+_LOCAL_DOMAINS = (".localhost", ".local", ".lan", ".internal", ".home.arpa")
 
 
 def is_vendor_address(provider: ProviderName, base_url: str) -> bool:
@@ -31,6 +34,13 @@ def without_credentials(url: str) -> str:
     return f"{scheme}://{rest.rpartition('@')[2]}"
 
 
+def _is_private(host: str) -> bool:
+    try:
+        return not ip_address(host).is_global
+    except ValueError:
+        return "." not in host or host.endswith(_LOCAL_DOMAINS)
+
+
 @dataclass(frozen=True)
 class Endpoint:
     """One model at one address."""
@@ -40,10 +50,21 @@ class Endpoint:
     base_url: str = field(repr=False)  # may hold a password
     api_key: str | None = field(default=None, repr=False)
     timeout: float = 60
+    context_tokens: int | None = None
 
     @property
     def is_vendor(self) -> bool:
         return is_vendor_address(self.provider, self.base_url)
+
+    @property
+    def is_local(self) -> bool:
+        """A server such as Ollama on this machine or its network: it sends no bill, and its context may be small."""
+        return self.provider == "openai" and not self.is_vendor and _is_private(urlsplit(self.base_url).hostname or "")
+
+    @property
+    def setup(self) -> str:
+        """Changes with the settings that, besides the model, decide whether a request fits."""
+        return hashlib.sha256(f"{self.address} {self.context_tokens}".encode()).hexdigest()[:8]
 
     @property
     def address(self) -> str:
@@ -61,6 +82,12 @@ class Prompt:
     instructions: str
     content: str
     schema: dict[str, Any]
+    max_output_tokens: int = MAX_OUTPUT_TOKENS
+    should_think_less: bool = False
+
+    @property
+    def text(self) -> str:
+        return f"{self.instructions}\n{self.content}"
 
 
 @dataclass(frozen=True)
@@ -69,6 +96,7 @@ class Reply:
     input_tokens: int = 0
     output_tokens: int = 0
     ending: Literal["complete", "cut off", "refused"] = "complete"
+    has_thought: bool = False  # in a way that `should_think_less` can curb
 
 
 class ChatClient(Protocol):

@@ -41,8 +41,16 @@ class ProviderDownError(ProviderError):
     """No call will work until somebody mends the settings or the server."""
 
 
-class TooLongError(ProviderError):
-    """This request will never fit the model; others may."""
+class RejectedError(ProviderError):
+    """The server will not take a request like this one. Its content or our settings may be the cause."""
+
+
+class ContentError(ProviderError):
+    """What this request holds is at fault, and the provider is well."""
+
+
+class TooLongError(ContentError):
+    """This request does not fit the model; a shorter one may."""
 
 
 def fault_for_status(status: int, headers: Mapping[str, str], body: str) -> ProviderError:
@@ -62,7 +70,7 @@ def fault_for_status(status: int, headers: Mapping[str, str], body: str) -> Prov
         return TransientError(f"the server failed (HTTP {status})", _retry_after(headers, body))
     if status < 300:
         return not_the_api()
-    return ProviderError(f"the request was rejected (HTTP {status}): check that the model takes a JSON schema")
+    return RejectedError(f"the request was rejected (HTTP {status}): check that the model takes a JSON schema")
 
 
 def not_the_api() -> ProviderError:

@@ -10,10 +10,10 @@ from typing import TypeVar
 
 from resources.llm.calls import Endpoint
 from resources.llm.faults import (
+    ContentError,
     ProviderDownError,
     ProviderError,
     RateLimitError,
-    TooLongError,
     TransientError,
     UnreachableError,
 )
@@ -151,7 +151,7 @@ class Gate:
 
     def _note_failure(self, fault: ProviderError) -> None:
         with self._changed:
-            if self._down_reason is not None or isinstance(fault, TooLongError):
+            if self._down_reason is not None or isinstance(fault, ContentError):
                 return
             self._failures_in_a_row += 1
             is_conclusive = isinstance(fault, ProviderDownError | UnreachableError)

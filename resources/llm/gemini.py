@@ -1,24 +1,31 @@
 """Google's Gemini API."""
 
 import json
+import re
+from dataclasses import replace
 from typing import Any
 
 from google import genai
 from google.genai import errors, types
 from google.genai.client import DebugConfig
 
-from resources.llm.calls import MAX_OUTPUT_TOKENS, Endpoint, Prompt, Reply
-from resources.llm.faults import ProviderError, fault_for_status, not_the_api
+from resources.llm.calls import Endpoint, Prompt, Reply
+from resources.llm.faults import ProviderError, RejectedError, fault_for_status, not_the_api
 from resources.llm.transport import http_client, translating_transport_errors
 
 # The SDK's default version has no "-latest" model names.
 _API_VERSION = "v1beta"
+# Thinking counts against the output cap, so this much is added to it. Each 2.5 model takes it as a budget.
+_THINKING_TOKENS = 1024
+_BY_LEVEL = types.ThinkingConfig(thinking_level=types.ThinkingLevel.LOW)
+_BY_BUDGET = types.ThinkingConfig(thinking_budget=_THINKING_TOKENS)
 
 
 class GeminiClient:
     def __init__(self, endpoint: Endpoint) -> None:
         self._model = endpoint.model
         self._takes_schema = True
+        self._thinking_bounds = _thinking_bounds(endpoint.model)
         self.sdk = genai.Client(
             # Both stated, or environment variables could switch to Vertex AI or record calls to disk.
             vertexai=False,
@@ -43,24 +50,39 @@ class GeminiClient:
         """Schema mode where the model takes it, else plain JSON mode with the schema in the instructions."""
         if self._takes_schema:
             try:
-                return self._generate(prompt.instructions, prompt.content, _without_lengths(prompt.schema))
+                return self._generate(prompt, _without_lengths(prompt.schema))
             except errors.ClientError as error:
-                if type(_fault(error)) is not ProviderError:
+                if not isinstance(_fault(error), RejectedError):
                     raise
         instructions = f"{prompt.instructions}\nThe reply must fit this JSON schema: {json.dumps(prompt.schema)}"
-        response = self._generate(instructions, prompt.content, None)
+        response = self._generate(replace(prompt, instructions=instructions), None)
         self._takes_schema = False
         return response
 
-    def _generate(self, instructions: str, content: str, schema: Any) -> types.GenerateContentResponse:
-        config = types.GenerateContentConfig(
-            system_instruction=instructions,
-            response_mime_type="application/json",
-            response_json_schema=schema,
-            max_output_tokens=MAX_OUTPUT_TOKENS,
-            automatic_function_calling=types.AutomaticFunctionCallingConfig(disable=True),
-        )
-        return self.sdk.models.generate_content(model=self._model, contents=content, config=config)
+    def _generate(self, prompt: Prompt, schema: Any) -> types.GenerateContentResponse:
+        while True:
+            bounds = self._thinking_bounds
+            config = types.GenerateContentConfig(
+                system_instruction=prompt.instructions,
+                response_mime_type="application/json",
+                response_json_schema=schema,
+                max_output_tokens=prompt.max_output_tokens + (_THINKING_TOKENS if bounds else 0),
+                thinking_config=bounds[0] if bounds else None,
+                automatic_function_calling=types.AutomaticFunctionCallingConfig(disable=True),
+            )
+            try:
+                return self.sdk.models.generate_content(model=self._model, contents=prompt.content, config=config)
+            except errors.ClientError as error:
+                if not (bounds and error.code == 400 and "thinking" in json.dumps(error.details).lower()):
+                    raise
+                self._thinking_bounds = bounds[1:]
+
+
+def _thinking_bounds(model: str) -> list[types.ThinkingConfig]:
+    """The forms to try, in order. A name such as gemini-flash-latest does not tell its family."""
+    if re.search(r"gemini-(1\.|2\.0)|gemini-2\.5-flash-lite", model):
+        return []  # these do not think unless asked to
+    return [_BY_BUDGET] if "gemini-2.5" in model else [_BY_LEVEL, _BY_BUDGET]
 
 
 def _fault(error: errors.APIError) -> ProviderError:

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from mistralai.client import Mistral, errors, models
 from mistralai.client.utils.logger import NoOpLogger
 
-from resources.llm.calls import MAX_OUTPUT_TOKENS, Endpoint, Prompt, Reply
+from resources.llm.calls import Endpoint, Prompt, Reply
 from resources.llm.faults import TransientError, fault_for_status, unreachable
 from resources.llm.transport import http_client, translating_transport_errors
 
@@ -56,7 +56,7 @@ class MistralClient:
                 model=self._model,
                 messages=messages,
                 response_format=response_format(prompt),
-                max_tokens=MAX_OUTPUT_TOKENS,
+                max_tokens=prompt.max_output_tokens,
                 temperature=0,
             )
             return _read(response)

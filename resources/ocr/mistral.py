@@ -2,20 +2,25 @@
 
 import threading
 from base64 import b64encode
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from pydantic import BaseModel, ValidationError
 
 from resources.llm.calls import Endpoint, Prompt, ReplyStore
-from resources.llm.faults import TooLongError
+from resources.llm.faults import ContentError, RejectedError, TooLongError
 from resources.llm.gate import Gate
-from resources.llm.service import stored_name
+from resources.llm.outcomes import stored_name
 
 if TYPE_CHECKING:
     from mistralai.client import Mistral
     from mistralai.client.models import OCRPageObject
 
 MAX_FILE_BYTES = 50_000_000
+MAX_PAGES = 1_000
+# These models annotate the first eight pages only. The limit was lifted in January 2026, after their time.
+_ANNOTATED_PAGES = {"mistral-ocr-2503": 8, "mistral-ocr-2505": 8}
 
 
 class OcrPage(BaseModel):
@@ -40,25 +45,39 @@ class MistralOcr:
         self._sdk: Mistral | None = None
         self._lock = threading.Lock()
         self._pages_read = 0
+        self._files_rejected = 0
 
     def read(
-        self, data: bytes, media_type: str, annotation: Prompt | None = None, store: ReplyStore | None = None
+        self,
+        data: bytes,
+        media_type: str,
+        annotation: Prompt | None = None,
+        store: ReplyStore | None = None,
+        *,
+        page_count: int = 1,
     ) -> OcrReply:
-        """The stored reply or a new one. Raises `ProviderError`."""
+        """The stored reply or a new one. Raises `ProviderError`: a `ContentError` if this file is the cause."""
         name = stored_name("ocr", annotation.name if annotation else "", self.endpoint)
         if store is not None and (reply := _load(store, name)):
             return reply
-        if len(data) > MAX_FILE_BYTES:
-            raise TooLongError(f"the file is over the provider's limit of {MAX_FILE_BYTES // 10**6} MB")
-        reply = self._gate.call(lambda: self._process(data, media_type, annotation))
+        try:
+            _check_limits(len(data), page_count)
+            reply = self._gate.call(lambda: self._process(data, media_type, annotation))
+        except ContentError:
+            with self._lock:
+                self._files_rejected += 1
+            raise
         with self._lock:
             self._pages_read += len(reply.pages)
         if store is not None:
             store.put(name, reply.model_dump_json().encode())
         return reply
 
+    def annotates_all(self, page_count: int) -> bool:
+        return page_count <= _ANNOTATED_PAGES.get(self.endpoint.model, MAX_PAGES)
+
     def usage(self) -> dict[str, int]:
-        return {"mistral_ocr_pages": self._pages_read}
+        return {"mistral_ocr_pages": self._pages_read, "mistral_ocr_rejected_files": self._files_rejected}
 
     def close(self) -> None:
         self._gate.close()
@@ -73,7 +92,7 @@ class MistralOcr:
         # Sent inline, since an uploaded file would stay in the account.
         url = f"data:{media_type};base64,{b64encode(data).decode()}"
         is_image = media_type.startswith("image/")
-        with translating_errors():
+        with _blaming_the_file(), translating_errors():
             response = self._sdk.ocr.process(
                 model=self.endpoint.model,
                 document=models.ImageURLChunk(image_url=url) if is_image else models.DocumentURLChunk(document_url=url),
@@ -83,6 +102,22 @@ class MistralOcr:
             )
         pages = [_read_page(page) for page in sorted(response.pages, key=lambda page: page.index)]
         return OcrReply(pages=pages, annotation=response.document_annotation or None)
+
+
+def _check_limits(size: int, page_count: int) -> None:
+    if size > MAX_FILE_BYTES:
+        raise TooLongError(f"the file is over the provider's limit of {MAX_FILE_BYTES // 10**6} MB")
+    if page_count > MAX_PAGES:
+        raise TooLongError(f"the file is over the provider's limit of {MAX_PAGES:,} pages")
+
+
+@contextmanager
+def _blaming_the_file() -> Iterator[None]:
+    """A bad key or model has its own error, and the file is all else that differs from one request to the next."""
+    try:
+        yield
+    except RejectedError:
+        raise ContentError("the file was rejected") from None
 
 
 def _read_page(page: "OCRPageObject") -> OcrPage:

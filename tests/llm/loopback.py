@@ -52,6 +52,9 @@ class Says:
 
     text: str | list | None
     ending: str = "complete"
+    input_tokens: int = INPUT_TOKENS
+    output_tokens: int = OUTPUT_TOKENS
+    message: dict = field(default_factory=dict)  # further keys of a chat completion's message
 
 
 HANG, TRICKLE = object(), object()
@@ -168,25 +171,25 @@ def _as_raw(response, call):
 
 
 def _chat_body(says, call):
-    message = {"role": "assistant", "content": says.text}
+    message = {"role": "assistant", "content": says.text, **says.message}
     if says.ending == "refused":
         is_openai = "store" in call.body
         message |= {"content": None, "refusal": says.text} if is_openai else {"content": ""}
-    ending = "length" if says.ending == "cut off" else "stop"
+    ending = {"cut off": "length", "complete": "stop", "refused": "stop"}.get(says.ending, says.ending)
     return {
         "id": "1",
         "object": "chat.completion",
         "created": 0,
         "model": call.body["model"],
         "choices": [{"index": 0, "message": message, "finish_reason": ending}],
-        "usage": {"prompt_tokens": INPUT_TOKENS, "completion_tokens": OUTPUT_TOKENS},
+        "usage": {"prompt_tokens": says.input_tokens, "completion_tokens": says.output_tokens},
     }
 
 
 def _gemini_body(says):
-    usage = {"usageMetadata": {"promptTokenCount": INPUT_TOKENS, "candidatesTokenCount": OUTPUT_TOKENS}}
+    usage = {"usageMetadata": {"promptTokenCount": says.input_tokens, "candidatesTokenCount": says.output_tokens}}
     if says.ending == "refused":
         return {"promptFeedback": {"blockReason": "PROHIBITED_CONTENT"}, **usage}
     content = {"role": "model", "parts": [{"text": says.text}]}
-    ending = "MAX_TOKENS" if says.ending == "cut off" else "STOP"
+    ending = {"cut off": "MAX_TOKENS", "complete": "STOP"}.get(says.ending, says.ending)
     return {"candidates": [{"content": content, "finishReason": ending}], **usage}

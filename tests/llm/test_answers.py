@@ -53,6 +53,15 @@ def test_a_section_without_a_title_is_cited_by_its_page(ask, desk):
     assert ask(claims((FEE, FEE)))["final_output"] == f"{FEE} (See page 1)"
 
 
+def test_long_sources_are_cut_to_a_small_context_around_what_answers(ask, desk, server, monkeypatch):
+    filler = " ".join(f"Delivery {number} leaves the depot on a working day." for number in range(100, 135))
+    desk.ingest({"agreement.txt": AGREEMENT.replace(FEE, f"{filler} {FEE} {filler}")})
+    monkeypatch.setenv("DOCMIND_LLM__OPENAI__CONTEXT_TOKENS", "1024")
+    assert ask(claims((FEE, FEE)))["final_output"].startswith(FEE)
+    assert server.steps == ["answer", "judge"]
+    assert all(FEE in " ".join(call.content.split()) and len(call.content) < len(filler) * 1.5 for call in server.calls)
+
+
 def test_a_hallucinated_answer_is_retried_twice_and_refused(ask, server, provider):
     invented = "A late payment bears a fee of 9% for each month."
     answer = ask(claims((invented, invented)), provider)

@@ -53,7 +53,7 @@ def test_nulls_erase_nothing(extract):
     assert extract(rules_found(), {}).fields == rules_found().fields
 
 
-@pytest.mark.parametrize("reply", [Says('{"amount": 240}'), Says("", "cut off"), Says("No.", "refused")])
+@pytest.mark.parametrize("reply", [Says('{"amount": 240}'), Says("No.", "refused")])
 def test_an_invalid_reply_falls_back_to_the_rules_for_good(extract, reply):
     result = extract(rules_found(), reply)
     assert (result.fields, result.provider, result.is_provisional) == (rules_found().fields, "rules", False)

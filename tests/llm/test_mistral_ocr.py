@@ -13,6 +13,7 @@ from docmind_assets.model.replies import annotation_shape
 from docmind_assets.model.results import Extraction, Routing, Summary
 from docmind_assets.parsing.markdown import place_markdown
 from docmind_assets.parsing.mistral import parse_with_mistral
+from docmind_assets.pipeline.mistral_parsing import RemoteParse, parse_remotely
 from docmind_assets.providers import build_ocr_service
 from resources.llm.faults import ProviderError
 from resources.llm.schema import strict_schema
@@ -28,17 +29,18 @@ REQUIRED = {name: FIELDS[name] for name in ("issue_date", "amount", "currency", 
 
 @pytest.fixture
 def read(settings_for, replies):
-    def run(data=PNG, local=None, annotate=False):
-        chosen = settings_for("mistral", ocr="mistral", mistral_ocr_document_annotations=annotate)
+    def run(data=PNG, local=None, annotate=False, **others):
+        chosen = settings_for("mistral", ocr="mistral", mistral_ocr_document_annotations=annotate, **others)
         return parse_with_mistral(data, local, build_ocr_service(chosen), chosen, replies)
 
     return run
 
 
-def pdf(**options):
+def pdf(page_count=1, **options):
     file = BytesIO()
     canvas = Canvas(file, **options)
-    canvas.showPage()
+    for _ in range(page_count):
+        canvas.showPage()
     canvas.save()
     return file.getvalue()
 
@@ -87,11 +89,52 @@ def test_a_fault_is_raised_for_the_local_parser_to_take_over(read, server, respo
         read()
 
 
-@pytest.mark.parametrize(("page_count", "warnings"), [(8, []), (9, ["annotation_hint_partial_document"])])
-def test_the_annotation_lands_on_the_parse_result(read, server, page_count, warnings):
+@pytest.mark.parametrize(
+    "rejection",
+    [
+        Raw(400, {"object": "error", "type": "invalid_request_file", "message": "Image could not be loaded"}),
+        Raw(400, {"object": "error", "type": "document_parser_invalid_file", "code": "3740"}),
+        Raw(413, "Payload Too Large"),
+        Raw(415),
+        Raw(422, {"detail": [{"loc": ["body", "document"], "msg": "Invalid document", "type": "value_error"}]}),
+    ],
+)
+def test_rejected_files_are_read_locally_for_good_and_the_service_stays_on(settings_for, server, replies, rejection):
+    settings = settings_for("mistral", ocr="mistral")
+    service = build_ocr_service(settings)
+    server.script = [rejection] * 3 + [ocr_reply(["text"])]
+    *rejected, accepted = (parse_remotely(PNG, None, service, settings, replies) for _ in range(4))
+    assert rejected == [RemoteParse(None, is_provisional=False)] * 3
+    assert accepted.document.text == "text"
+    assert service.usage() == {"mistral_ocr_pages": 1, "mistral_ocr_rejected_files": 3}
+
+
+def test_an_unknown_model_is_not_taken_for_a_bad_file(settings_for, server, replies):
+    settings = settings_for("mistral", ocr="mistral")
+    server.always(Raw(400, {"object": "error", "type": "invalid_model", "message": "Invalid model: ocr"}))
+    assert parse_remotely(PNG, None, build_ocr_service(settings), settings, replies).is_provisional
+
+
+@pytest.mark.parametrize(("page_count", "calls"), [(1000, 1), (1001, 0)])
+def test_a_file_over_the_page_limit_is_not_sent(settings_for, server, replies, page_count, calls):
+    settings = settings_for("mistral", ocr="mistral")
+    server.always(ocr_reply(["text"]))
+    assert not parse_remotely(pdf(page_count), None, build_ocr_service(settings), settings, replies).is_provisional
+    assert len(server.calls) == calls
+
+
+@pytest.mark.parametrize(
+    ("model", "page_count", "warnings"),
+    [
+        ("mistral-ocr-latest", 9, []),
+        ("mistral-ocr-2505", 8, []),
+        ("mistral-ocr-2505", 9, ["annotation_hint_partial_document"]),
+    ],
+)
+def test_the_annotation_lands_on_the_parse_result(read, server, model, page_count, warnings):
     given_values = annotation(document_type="invoice", document_type_confidence=0.9, **model_says(0.8))
     server.always(ocr_reply(["text"] * page_count, given_values))
-    document = read(annotate=True)
+    document = read(annotate=True, mistral_ocr_model=model)
     hint = document.pre_extracted
     assert (hint.document_type, hint.type_confidence, hint.values) == ("invoice", 0.9, FIELDS)
     assert (hint.confidences["amount"], document.warnings) == (0.8, warnings)

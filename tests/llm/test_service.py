@@ -9,7 +9,7 @@ from email.utils import formatdate
 import pytest
 from pydantic import Field
 
-from resources.llm.calls import Endpoint
+from resources.llm.calls import VENDOR_ADDRESSES, Endpoint
 from resources.llm.faults import fault_for_status
 from resources.llm.schema import StrictReply
 from resources.llm.service import LlmService, NoCompletionError, Request
@@ -31,9 +31,9 @@ def service_of(*servers, timeout=600, concurrency=4, token_budget=10**6, model="
     return LlmService(endpoints, concurrency=concurrency, retries=2, token_budget=token_budget)
 
 
-def failure_of(service, store=None):
+def failure_of(service, store=None, request=REQUEST):
     with pytest.raises(NoCompletionError) as caught:
-        service.complete(REQUEST, store)
+        service.complete(request, store)
     return caught.value
 
 
@@ -125,13 +125,11 @@ def test_a_server_that_is_not_running_is_given_up_after_one_call(provider, caplo
 @pytest.mark.parametrize(
     ("response", "words"),
     [
-        (Says('{"colour": "bl', "cut off"), "cut off"),
         (Says("I cannot help with that.", "refused"), "refused"),
         (Says("I cannot help with that."), "schema"),
         (Says('{"colour": 7}'), "schema"),
         (Says('{"colour": "blue", "extra": 1}'), "schema"),
         (Says("{}"), "schema"),
-        (Raw(400, {"error": {"message": "the request exceeds the available context size"}}), "too long"),
     ],
 )
 def test_an_unusable_reply_is_final_and_is_not_paid_for_twice(provider, server, replies, response, words):
@@ -252,6 +250,92 @@ def test_openai_drops_the_temperature_for_a_model_that_rejects_it(server):
     service = service_of(("openai", server))
     assert [service.complete(REQUEST).value.colour for _ in range(2)] == ["blue", "blue"]
     assert len(server.calls) == 3
+
+
+@pytest.mark.parametrize(
+    ("provider", "ending", "words"),
+    [
+        ("openai", "length", "cut off"),
+        ("openai", "content_filter", "refused"),
+        ("mistral", "length", "cut off"),
+        ("mistral", "model_length", "cut off"),
+        ("gemini", "MAX_TOKENS", "cut off"),
+        ("gemini", "SAFETY", "refused"),
+    ],
+)
+def test_each_providers_ending_is_heeded_even_when_the_text_is_valid(provider, server, ending, words):
+    server.always(Says(BLUE.text, ending))
+    failure = failure_of(service_of((provider, server)))
+    assert words in str(failure)
+    assert failure.is_temporary == (words == "cut off")
+
+
+def caps(server):
+    return [{name for name in call.body if name.startswith("max_")} for call in server.calls]
+
+
+def test_a_local_server_gets_the_cap_that_it_reads_and_openai_the_one_that_it_takes(server, monkeypatch):
+    service_of(("openai", server)).complete(REQUEST)
+    monkeypatch.setitem(VENDOR_ADDRESSES, "openai", server.url)
+    service_of(("openai", server)).complete(REQUEST)
+    assert caps(server) == [{"max_tokens"}, {"max_completion_tokens"}]
+
+
+def test_a_reasoning_model_behind_a_proxy_gets_its_own_cap(server):
+    message = "Unsupported parameter: 'max_tokens' is not supported with this model."
+    rejection = Raw(400, {"error": {"message": message, "param": "max_tokens"}})
+    server.respond = lambda call: rejection if "max_tokens" in call.body else BLUE
+    service = service_of(("openai", server))
+    assert [service.complete(REQUEST).value.colour for _ in range(2)] == ["blue", "blue"]
+    assert caps(server) == [{"max_tokens"}, {"max_completion_tokens"}, {"max_completion_tokens"}]
+
+
+LOST_IN_THOUGHT = Says("", "cut off", output_tokens=4096, message={"reasoning": "Let me think."})
+
+
+def test_a_model_that_thinks_its_room_away_is_asked_to_think_less(server):
+    server.respond = lambda call: BLUE if call.body.get("reasoning_effort") == "none" else LOST_IN_THOUGHT
+    assert service_of(("openai", server)).complete(REQUEST).value.colour == "blue"
+    assert len(server.calls) == 2
+
+
+def test_a_model_that_cannot_think_less_is_merely_cut_off(server):
+    rejection = Raw(400, {"error": {"message": 'invalid think value: "none"'}})
+    server.respond = lambda call: rejection if "reasoning_effort" in call.body else LOST_IN_THOUGHT
+    assert "cut off" in str(failure_of(service_of(("openai", server))))
+
+
+def thinking_bound(call):
+    """The API takes both spellings of a key, and the SDK sends either."""
+    config = call.body["generationConfig"].get("thinkingConfig", {})
+    return {name.lower().replace("_", "").removeprefix("thinking"): value for name, value in config.items()}
+
+
+@pytest.mark.parametrize(
+    ("model", "bound"),
+    [
+        ("gemini-flash-latest", {"level": "LOW"}),
+        ("gemini-3-pro-preview", {"level": "LOW"}),
+        ("gemini-2.5-pro", {"budget": 1024}),
+        ("models/gemini-2.5-flash", {"budget": 1024}),
+        ("gemini-2.5-flash-lite", {}),
+        ("gemini-2.0-flash", {}),
+    ],
+)
+def test_geminis_thinking_is_bounded_in_its_familys_form(server, model, bound):
+    service_of(("gemini", server), model=model).complete(REQUEST)
+    [call] = server.calls
+    assert thinking_bound(call) == bound
+    assert call.body["generationConfig"]["maxOutputTokens"] == 4096 + 1024 * len(bound)
+
+
+def test_gemini_finds_the_form_of_an_unknown_model_once_and_keeps_its_schema(server):
+    rejection = Raw(400, {"error": {"message": "Thinking level is not supported for this model."}})
+    server.respond = lambda call: rejection if "level" in thinking_bound(call) else BLUE
+    service = service_of(("gemini", server))
+    assert [service.complete(REQUEST).value.colour for _ in range(2)] == ["blue", "blue"]
+    assert [list(thinking_bound(call)) for call in server.calls] == [["level"], ["budget"], ["budget"]]
+    assert all(call.schema for call in server.calls)
 
 
 def test_mistrals_reply_may_come_in_chunks(server):

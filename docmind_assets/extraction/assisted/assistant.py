@@ -49,7 +49,8 @@ class Assistant:
         if not self._should_ask(parsed, is_unsure=routing.confidence < SURE_OF_TYPE):
             return routing
         excerpt = overview(parsed)
-        return self._ask(routing, prompts.routing_request(excerpt), lambda one: weigh_reply(routing, one, excerpt.text))
+        request = prompts.routing_request(excerpt)
+        return self._ask(routing, excerpt, request, lambda reply, shown: weigh_reply(routing, reply, shown.text))
 
     def summarize(self, parsed: ParsedDocument, routing: Routing, summary: Summary) -> Summary:
         hint, language = parsed.pre_extracted, self._settings.language
@@ -62,7 +63,7 @@ class Assistant:
             return summary
         excerpt = overview(parsed)
         request = prompts.summary_request(excerpt, routing.document_type, language)
-        return self._ask(summary, request, lambda reply: _worded(summary, reply, excerpt))
+        return self._ask(summary, excerpt, request, lambda reply, shown: _worded(summary, reply, shown))
 
     def extract(self, parsed: ParsedDocument, routing: Routing, extraction: Extraction) -> Extraction:
         if hint := parsed.pre_extracted:
@@ -73,7 +74,9 @@ class Assistant:
             return extraction
         excerpt = passages_with_fields(parsed, extraction)
         request = prompts.extraction_request(excerpt, routing.document_type)
-        return self._ask(extraction, request, lambda reply: improve_fields(parsed, routing, extraction, excerpt, reply))
+        return self._ask(
+            extraction, excerpt, request, lambda reply, shown: improve_fields(parsed, routing, extraction, shown, reply)
+        )
 
     def choose_correspondent(self, parsed: ParsedDocument, printed_name: str, candidates: list[str]) -> str | None:
         """The candidate that the model is sure is the same party, if it also turns down a made-up one."""
@@ -99,20 +102,26 @@ class Assistant:
             return tagging
         excerpt = overview(parsed)
         request = prompts.tagging_request(excerpt, list(known_tags), self._settings.language)
-        return self._ask(tagging, request, lambda reply: add_tags(tagging, reply, known_tags, excerpt.text))
+        return self._ask(
+            tagging, excerpt, request, lambda reply, shown: add_tags(tagging, reply, known_tags, shown.text)
+        )
 
     def _should_ask(self, parsed: ParsedDocument, *, is_unsure: bool) -> bool:
         is_wanted = is_unsure or self._settings.llm.when == "always"
         return self._service is not None and is_wanted and any(page.lines for page in parsed.pages)
 
-    def _ask(self, result: Result, request: Request[Shape], apply: Callable[[Shape], Result]) -> Result:
+    def _ask(
+        self, result: Result, excerpt: Excerpt, request: Request[Shape], apply: Callable[[Shape, Excerpt], Result]
+    ) -> Result:
+        """`apply` is given the reply, and as much of the excerpt as the model saw."""
         assert self._service is not None
         try:
             completion = self._service.complete(request, self._replies)
         except NoCompletionError as error:
             warnings = [*result.warnings, f"No model answered ({error}), so the rules' result stands."]
             return result.model_copy(update={"warnings": warnings, "is_provisional": error.is_temporary})
-        return apply(completion.value).model_copy(update={"provider": completion.provider, "model": completion.model})
+        improved = apply(completion.value, excerpt.shortened(completion.share))
+        return improved.model_copy(update={"provider": completion.provider, "model": completion.model})
 
     def _by_annotation(self, result: Result) -> Result:
         return result.model_copy(update={"provider": ANNOTATION_PROVIDER, "model": self._settings.mistral_ocr_model})

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from docmind_assets.extraction.candidates.labels import concepts_of, role_of
@@ -30,6 +30,11 @@ class Row(NamedTuple):
 @dataclass(frozen=True)
 class Excerpt:
     rows: list[Row]
+    worth: Callable[[Row], int] = field(default=lambda row: 0, compare=False)
+
+    def shortened(self, share: float) -> "Excerpt":
+        """The rows that matter most, chosen as these were."""
+        return _select(self, round(share * sum(len(row.text) for row in self.rows)), self.worth)
 
     @property
     def text(self) -> str:
@@ -76,7 +81,7 @@ def passages_with_fields(parsed: ParsedDocument, extraction: Extraction) -> Exce
 def _select(excerpt: Excerpt, limit: int, worth: Callable[[Row], int]) -> Excerpt:
     rows = excerpt.rows
     if sum(len(row.text) for row in rows) <= limit:
-        return excerpt
+        return Excerpt(rows, worth)
     ranked = sorted((-score, at) for at, row in enumerate(rows) if (score := worth(row)))
     wanted = [
         *_fitting(rows, limit * _OPENING_SHARE),
@@ -85,7 +90,7 @@ def _select(excerpt: Excerpt, limit: int, worth: Callable[[Row], int]) -> Excerp
         *rows,
     ]
     distinct = {row.position: row for row in wanted}.values()
-    return Excerpt(sorted(_fitting(distinct, limit), key=lambda row: row.position))
+    return Excerpt(sorted(_fitting(distinct, limit), key=lambda row: row.position), worth)
 
 
 def _fitting(rows: Iterable[Row], room: float) -> list[Row]:

@@ -3,6 +3,7 @@
 import json
 import tomllib
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
 from importlib.resources import files
 from typing import Any
@@ -52,8 +53,12 @@ def extraction_request(excerpt: Excerpt, document_type: DocumentType) -> Request
 
 
 def tagging_request(excerpt: Excerpt, known: Sequence[str], language: str) -> Request[TaggingReply]:
-    words = {"language": _texts()["languages"][language], "known": _quoted(known[:_MOST_KNOWN_TAGS])}
-    return _request("tagging", TaggingReply, excerpt, language, **words)
+    def request(share: float) -> Request[TaggingReply]:
+        listed = known[: round(share * min(len(known), _MOST_KNOWN_TAGS))]
+        words = {"language": _texts()["languages"][language], "known": _quoted(listed)}
+        return _request("tagging", TaggingReply, excerpt.shortened(share), language, **words)
+
+    return replace(request(1), shortened=request)
 
 
 def correspondent_request(excerpt: Excerpt, printed: str, candidates: list[str]) -> Request[ChoiceReply]:
@@ -64,7 +69,10 @@ def correspondent_request(excerpt: Excerpt, printed: str, candidates: list[str])
 def _request(step: str, shape: type[Shape], excerpt: Excerpt, variant: str, **words: str) -> Request[Shape]:
     """`variant` is what, besides the step, makes this another question about the same document."""
     instructions = f"{_texts()['preamble']}\n\n{_texts()['steps'][step].format(**words)}"
-    return Request(step, instructions, fenced("document", excerpt.text), shape, f"{PROMPT_VERSION} {variant}")
+    request = Request(step, instructions, fenced("document", excerpt.text), shape, f"{PROMPT_VERSION} {variant}")
+    return replace(
+        request, shortened=lambda share: replace(request, content=fenced("document", excerpt.shortened(share).text))
+    )
 
 
 def _quoted(value: object) -> str:
