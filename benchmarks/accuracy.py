@@ -1,7 +1,7 @@
 """Measures the records: python -m benchmarks.accuracy CORPUS SCORER [--home FOLDER]
 
-Ingests the corpus with the `docmind` command, then prints the scorer's figures for each half, for the cases and for
-the e-invoice PDFs with their XML ignored, and how often values of each confidence are right.
+Ingests the corpus with the `docmind` command, then prints the scorer's figures for each half, for the shoebox, for the
+cases and for the e-invoice PDFs with their XML ignored, and how often values of each confidence are right.
 """
 
 import argparse
@@ -97,6 +97,10 @@ def measure(corpus: Path, scorer: dict[str, Any], home: Path) -> None:
         hybrids = [label for label in labels if label["set"] == "einvoices" and label["file"].endswith(".pdf")]
         from_pages = [without_xml(archive, record) for _, record in paired(hybrids, records)]
         print_scores(f"Half: {half}, e-invoice PDFs with their XML ignored", hybrids, from_pages, scorer)
+    shoebox = ingest(corpus / "shoebox" / "documents", home / "shoebox")
+    halves = {half: read_labels(corpus / "shoebox" / "labels.jsonl", half) for half in get_args(Half)}
+    for title, labels in {**halves, "whole": halves["tuning"] + halves["held_out"]}.items():
+        print_scores(f"Shoebox: {title}", labels, shoebox, scorer)
     cases = read_rows((corpus / "cases" / "labels.jsonl").read_text(encoding="utf-8"))
     print_scores("Cases (tuned on)", cases, ingest(corpus / "cases" / "documents", home / "cases"), scorer)
     print_calibration(read_labels(corpus / "labels.jsonl", "held_out"), records, scorer)

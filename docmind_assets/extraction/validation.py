@@ -34,7 +34,7 @@ def validate(parsed: ParsedDocument, routing: Routing, extraction: Extraction) -
     contradictions = [*invalid, *_sum_concerns(fields), *_date_concerns(fields)]
     missing = list(_missing(routing, extraction.fields))
     unread = list(_unread_pages(parsed, routing))
-    doubts = [*unread, *_type_concerns(routing), *_doubts(routing, fields)]
+    doubts = [*unread, *_type_concerns(parsed, routing, fields), *_doubts(routing, fields)]
     values = {field: found.value for field, found in fields.items()}
     return Validation(
         normalized_fields=values,
@@ -103,8 +103,11 @@ def _unread_pages(parsed: ParsedDocument, routing: Routing) -> Iterator[Concern]
         yield Concern(code="unreadable_page", message=message, evidence=Evidence(page=numbers[0], quote=""))
 
 
-def _type_concerns(routing: Routing) -> Iterator[Concern]:
-    if routing.provider != "manual" and routing.confidence < SURE_OF_TYPE:
+def _type_concerns(parsed: ParsedDocument, routing: Routing, fields: Fields) -> Iterator[Concern]:
+    # Nothing speaks for a letter but that no other type does, as with a ticket in a language that has no cues.
+    is_undated_scan = "issue_date" not in fields and any(page.source == "ocr" for page in parsed.pages)
+    is_left_over = routing.document_type == "generic_letter" and is_undated_scan
+    if routing.provider != "manual" and (routing.confidence < SURE_OF_TYPE or is_left_over):
         others = " or ".join(map(_spoken, list(routing.alternatives)[:2])) or "something else"
         message = f"Filed as {_spoken(routing.document_type)}, but it may be {others}."
         yield Concern(code="uncertain_type", message=message, field="document_type")

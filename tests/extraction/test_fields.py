@@ -4,6 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from docmind_assets.extraction.candidates.reading import Reading
+from docmind_assets.extraction.candidates.slips import repair_figures
 from docmind_assets.extraction.fields import extract_fields, refine
 from docmind_assets.extraction.validation import validate
 from docmind_assets.model.pages import EmbeddedInvoice
@@ -229,3 +231,19 @@ def test_a_total_that_a_sentence_calls_credited_goes_to_review():
     assert [(concern.code, concern.field) for concern in validate(*read(text)).concerns] == [
         ("low_confidence", "amount")
     ]
+
+
+def test_a_dollar_sign_on_a_receipt_from_nowhere_is_doubted():
+    slip = "Corner Cafe\n14 March 2025\nTotal   $10.83\n"
+    nowhere, ohio = (read(slip + place, "receipt")[2].fields["currency"] for place in ("", "Columbus, OH 43215"))
+    assert nowhere.confidence < 0.9 < ohio.confidence
+
+
+def test_a_date_that_a_till_joins_to_the_time_is_read_on_a_scan():
+    assert repair_figures("26-0kt-25/20:02") == "26-okt-25 20:02"
+
+
+def test_the_sales_at_one_rate_are_known_as_a_part_of_the_total():
+    parsed, routing, _ = read("Karte   16,90\nSumme   19%   4,73\nSumme   7%   12,17", "receipt")
+    parts = [one.value for one in Reading(parsed, routing).amounts if "one_rate_only" in one.traits]
+    assert parts == ["4.73", "12.17"]

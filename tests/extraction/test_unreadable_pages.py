@@ -30,11 +30,11 @@ UNREADABLE = {
 BACKS = {"blank": picture_of([]), "showing through": ImageOps.mirror(GOOD).point(lambda value: 205 + value // 6)}
 
 
-def reasons(first, *more):
+def reasons(first, *more, code="unreadable_page"):
     document = parsed(saved(first, "TIFF", save_all=True, append_images=more), local_ocr())
     routing = route(document)
     concerns = validate(document, routing, extract_fields(document, routing, [])).concerns
-    return [concern for concern in concerns if concern.code == "unreadable_page"]
+    return [concern for concern in concerns if concern.code == code]
 
 
 @pytest.mark.parametrize("kind", UNREADABLE)
@@ -48,3 +48,8 @@ def test_an_unreadable_page_is_named_for_review(kind):
 def test_a_back_is_a_reason_only_when_there_is_no_front(kind):
     assert not reasons(GOOD, BACKS[kind])
     assert reasons(BACKS[kind])
+
+
+def test_a_scan_with_no_date_does_not_pass_as_a_letter():
+    ticket = picture_of(["Dopravni podnik Praha", "Jizdenka plnocenna", "Plati pro pasma P a B"])
+    assert reasons(ticket, code="uncertain_type")

@@ -4,6 +4,7 @@ import heapq
 import re
 from collections import Counter, defaultdict
 from decimal import Decimal
+from itertools import combinations
 
 from docmind_assets.extraction.candidates.mentions import Mention
 from docmind_assets.text.amounts import FoundAmount
@@ -17,7 +18,7 @@ TOTAL_ROLES = frozenset(
 _BEFORE_TAX = ("net", "subtotal", "total", "amount", "premium", "gross")
 CENT = Decimal("0.01")
 _SMALLEST_COIN = Decimal("0.05")
-_FEW = 12
+_FEW = 4  # pairing more amounts than three times this finds sums by chance
 _RATE = re.compile(r"(?<![\d.,])(\d\d?(?:[.,]\d{1,3})?) ?%")
 
 
@@ -38,6 +39,8 @@ def _has_rate(mention: AmountMention) -> bool:
 
 def summing_up(mentions: list[AmountMention]) -> list[AmountMention]:
     """Those that can be a document's own sums: the first, the last and the largest few. The rest are its items."""
+    if len(mentions) <= 3 * _FEW:
+        return mentions
     kept = {*mentions[:_FEW], *mentions[-_FEW:], *heapq.nlargest(_FEW, mentions, key=magnitude)}
     return [mention for mention in mentions if mention in kept]
 
@@ -55,6 +58,7 @@ def describe_sums(mentions: list[AmountMention]) -> None:
         **_payment_relations(by_role, set(counts)),
         **_order_relations(mentions),
         **_balance_relations(mentions),
+        "one_rate_only": _parts_by_rate(mentions, set(counts)),
         "only": set(counts) if len(counts) == 1 else set(),
         "column_sum": _column_sums(mentions),
         "repeated": {value for value, count in counts.items() if count > 1},
@@ -64,6 +68,12 @@ def describe_sums(mentions: list[AmountMention]) -> None:
         value = magnitude(mention)
         if value:
             mention.traits += [trait for trait, values in values_by_trait.items() if value in values]
+
+
+def _parts_by_rate(mentions: list[AmountMention], printed: set[Decimal]) -> set[Decimal]:
+    """Two sums, each beside a rate, whose own sum is printed too: what was sold at 7% and at 19%."""
+    rated = {magnitude(one) for one in summing_up(list(filter(_has_rate, mentions)))} - {0}
+    return {part for pair in combinations(rated, 2) if sum(pair) in printed - rated for part in pair}
 
 
 def _to_coin(value: Decimal) -> Decimal:
@@ -97,7 +107,7 @@ def _tax_relations(
         | {net for gross, net in taxed if gross in by_role["net"]},
         "lacks_surcharge": {total - extra for total in totals for extra in by_role["surcharge"] if extra},
         "before_discount": {total + off for total in totals for off in by_role["discount"] if off},
-        "is_tax": taxes,
+        "is_tax": taxes - ({max(printed, default=Decimal(0))} - {*by_role["tax_due"]}),  # a tax is part of a larger sum
     }
 
 

@@ -31,7 +31,8 @@ _OF_MONEY = frozenset(
         "account",
     }
 )
-_CURRENCY_BY_LANGUAGE = {"de": "EUR", "fr": "EUR", "nl": "EUR", "it": "EUR"}
+# Of the countries that speak it, the commonest first.
+_CURRENCIES_BY_LANGUAGE = {"de": ("EUR", "CHF"), "fr": ("EUR", "CHF", "CAD"), "nl": ("EUR",), "it": ("EUR", "CHF")}
 _PRINTED, _BY_COUNTRY, _USUAL_MEANING, _UNPRINTED, _BY_LANGUAGE, _DOUBTFUL = 0.995, 0.98, 0.95, 0.94, 0.9, 0.6
 
 
@@ -120,16 +121,20 @@ def _by_country(reading: Reading, mark: _Mark) -> FieldValue:
         return mark.value(fitting[0][0], _BY_COUNTRY if is_clear else _DOUBTFUL)
     if ranked and reading.routing.document_type == "receipt":  # tills print $ for any local money
         return mark.value(ranked[0][0], _UNPRINTED if ranked[0][1] > 1 else _DOUBTFUL)
-    return mark.value(mark.codes[0], _USUAL_MEANING if mark.codes[0] in ("USD", "INR") else _DOUBTFUL)
+    is_usual = mark.codes[0] in ("USD", "INR") and reading.routing.document_type != "receipt"
+    return mark.value(mark.codes[0], _USUAL_MEANING if is_usual else _DOUBTFUL)
 
 
 def _unprinted(reading: Reading, amount: AmountMention) -> FieldValue | None:
     weights: Counter[str] = Counter()
     for country, weight in reading.countries.items():
         weights[country.currency] += weight
+    spoken = _CURRENCIES_BY_LANGUAGE.get(reading.routing.language or "", ())
+    if spoken and weights and weights.keys().isdisjoint(spoken):  # a restaurant or a dish may be named after a place
+        return FieldValue(value=spoken[0], confidence=_DOUBTFUL)
     if weights:
         currency, weight = weights.most_common(1)[0]
         return FieldValue(value=currency, confidence=_UNPRINTED if weight > 0.7 * weights.total() else _DOUBTFUL)
     is_swiss = _SWISS_THOUSANDS.search(amount.cell.text)
-    usual = "CHF" if is_swiss else _CURRENCY_BY_LANGUAGE.get(reading.routing.language or "")
+    usual = "CHF" if is_swiss else next(iter(spoken), None)
     return FieldValue(value=usual, confidence=_BY_LANGUAGE) if usual else None
