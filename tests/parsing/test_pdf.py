@@ -111,3 +111,12 @@ def test_only_pages_with_print_in_a_picture_need_ocr():
 )
 def test_garbled_text_is_told_from_real_text(text, expected):
     assert is_garbled(text) == expected
+
+
+def test_misusing_the_library_is_not_called_damage(monkeypatch):
+    def faulty(*_):
+        raise pypdfium2.PdfiumError("a slip")
+
+    monkeypatch.setattr("docmind_assets.parsing.pdf.pages.take_typed_lines", faulty)
+    with pytest.raises(pypdfium2.PdfiumError):
+        parsed(pdf(writing(LETTER)))

@@ -4,9 +4,9 @@ import math
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
-from ctypes import c_float, c_uint, create_string_buffer
-from dataclasses import dataclass, field
-from itertools import repeat
+from ctypes import PYFUNCTYPE, c_float, c_int, c_uint, c_ulong, c_void_p, cast, create_string_buffer
+from functools import cached_property
+from itertools import compress, count, repeat
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -20,6 +20,12 @@ from docmind_assets.parsing.pdf.frame import Frame
 
 _LEAST_PIXELS = 32  # on a picture's longer side; a smaller one is a colour or a bullet
 _GLANCE_PIXELS = 800_000
+_HOLDS_A_PICTURE = frozenset({pdfium.FPDF_PAGEOBJ_IMAGE, pdfium.FPDF_PAGEOBJ_FORM})
+
+# Every object of every page passes through these, and plain addresses cost far less than ctypes' pointers.
+_page_object = cast(pdfium.FPDFPage_GetObject, PYFUNCTYPE(c_void_p, c_void_p, c_int))
+_form_object = cast(pdfium.FPDFFormObj_GetObject, PYFUNCTYPE(c_void_p, c_void_p, c_ulong))
+_kind_of = cast(pdfium.FPDFPageObj_GetType, PYFUNCTYPE(c_int, c_void_p))
 
 
 class Item(NamedTuple):
@@ -33,20 +39,45 @@ class Item(NamedTuple):
         return frame.box(*self.matrix.on_rect(*(side.value for side in sides)))
 
 
-@dataclass(slots=True)
 class Artwork:
-    """Each list is in the order of drawing."""
+    """Each list is in the order of drawing. Most pages need only their pictures, so the rest is listed on demand."""
 
-    pictures: list[Item] = field(default_factory=list)
-    texts: list[Item] = field(default_factory=list)
-    paths: list[Item] = field(default_factory=list)
+    def __init__(self, page: pypdfium2.PdfPage) -> None:
+        self.pictures: list[Item] = []
+        self._runs: list[tuple[list[int], list[int], pypdfium2.PdfMatrix, int]] = []  # between pictures and forms
+        places = range(pdfium.FPDFPage_CountObjects(page.raw))
+        self._collect(list(map(_page_object, repeat(cast(page.raw, c_void_p)), places)), pypdfium2.PdfMatrix())
 
+    @cached_property
+    def texts(self) -> list[Item]:
+        return list(self.items(pdfium.FPDF_PAGEOBJ_TEXT))
 
-def artwork_of(page: pypdfium2.PdfPage) -> Artwork:
-    artwork = Artwork()
-    handles = map(pdfium.FPDFPage_GetObject, repeat(page.raw), range(pdfium.FPDFPage_CountObjects(page.raw)))
-    _collect(handles, pypdfium2.PdfMatrix(), artwork)
-    return artwork
+    @cached_property
+    def paths(self) -> list[Item]:
+        return list(self.items(pdfium.FPDF_PAGEOBJ_PATH))
+
+    def items(self, kind: int, step: int = 1) -> Iterator[Item]:
+        for addresses, kinds, matrix, pictures_before in self._runs:
+            for address in list(compress(addresses, map(kind.__eq__, kinds)))[::step]:
+                yield Item(cast(address, pdfium.FPDF_PAGEOBJECT), matrix, pictures_before)
+
+    def _collect(self, addresses: list[int], matrix: pypdfium2.PdfMatrix) -> None:
+        kinds, start = list(map(_kind_of, addresses)), 0
+        for place in compress(count(), map(_HOLDS_A_PICTURE.__contains__, kinds)):
+            self._runs.append((addresses[start:place], kinds[start:place], matrix, len(self.pictures)))
+            handle, start = cast(addresses[place], pdfium.FPDF_PAGEOBJECT), place + 1
+            if kinds[place] == pdfium.FPDF_PAGEOBJ_FORM:
+                inner = pdfium.FS_MATRIX()
+                pdfium.FPDFPageObj_GetMatrix(handle, inner)
+                children = map(_form_object, repeat(addresses[place]), range(pdfium.FPDFFormObj_CountObjects(handle)))
+                self._collect(list(children), pypdfium2.PdfMatrix.from_raw(inner).multiply(matrix))
+                continue
+            width, height = c_uint(), c_uint()
+            pdfium.FPDFImageObj_GetImagePixelSize(handle, width, height)
+            check_pixels(width.value, height.value)
+            if max(width.value, height.value) > _LEAST_PIXELS:
+                self.pictures.append(Item(handle, matrix, len(self.pictures)))
+        self._runs.append((addresses[start:], kinds[start:], matrix, len(self.pictures)))
 
 
 @contextmanager
@@ -74,23 +105,3 @@ def checksum(picture: Item) -> int:
     data = create_string_buffer(pdfium.FPDFImageObj_GetImageDataRaw(picture.handle, None, 0))
     pdfium.FPDFImageObj_GetImageDataRaw(picture.handle, data, len(data))
     return zlib.crc32(data.raw)
-
-
-def _collect(handles: Iterator[Any], matrix: pypdfium2.PdfMatrix, artwork: Artwork) -> None:
-    for handle in handles:
-        kind, item = pdfium.FPDFPageObj_GetType(handle), Item(handle, matrix, len(artwork.pictures))
-        if kind == pdfium.FPDF_PAGEOBJ_TEXT:
-            artwork.texts.append(item)
-        elif kind == pdfium.FPDF_PAGEOBJ_PATH:
-            artwork.paths.append(item)
-        elif kind == pdfium.FPDF_PAGEOBJ_IMAGE:
-            width, height = c_uint(), c_uint()
-            pdfium.FPDFImageObj_GetImagePixelSize(handle, width, height)
-            check_pixels(width.value, height.value)
-            if max(width.value, height.value) > _LEAST_PIXELS:
-                artwork.pictures.append(item)
-        elif kind == pdfium.FPDF_PAGEOBJ_FORM:
-            inner = pdfium.FS_MATRIX()
-            pdfium.FPDFPageObj_GetMatrix(handle, inner)
-            children = map(pdfium.FPDFFormObj_GetObject, repeat(handle), range(pdfium.FPDFFormObj_CountObjects(handle)))
-            _collect(children, pypdfium2.PdfMatrix.from_raw(inner).multiply(matrix), artwork)

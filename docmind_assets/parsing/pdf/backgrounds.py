@@ -28,7 +28,7 @@ class Backgrounds:
         """Whether the picture has no print, or has it only in the margins around a typed body."""
         self._look_at(page, frame, artwork)
         left, top, right, bottom = picture
-        if len({round(line.box[3] / line.size) for line in typed}) > _ROWS_OF_A_BODY:
+        if len({round(line.box[3] / max(line.size, 1)) for line in typed}) > _ROWS_OF_A_BODY:
             top, bottom = max(top, BODY_TOP * frame.size[1]), min(bottom, BODY_BOTTOM * frame.size[1])
         left, top, right, bottom = (round(side * self._scale) for side in (left, top, right, bottom))
         edges_by_row = self._edges[top:bottom, left:right].sum(axis=1)

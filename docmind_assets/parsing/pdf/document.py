@@ -17,25 +17,36 @@ _DAMAGED = "The PDF is damaged or was cut short. Download or save it again."
 
 @contextmanager
 def open_pdf(data: bytes, passwords: Sequence[str]) -> Iterator[pypdfium2.PdfDocument]:
-    with PDFIUM_LOCK:
-        try:
-            with closing(_unlock(data, passwords)) as pdf:
-                check_pages(len(pdf))
-                if pdf.get_formtype() != pdfium.FORMTYPE_NONE:
-                    pdf.init_forms()
-                yield pdf
-        except pypdfium2.PdfiumError as error:
-            raise UnreadableFileError(_DAMAGED) from error
+    with PDFIUM_LOCK, closing(_unlock(data, passwords)) as pdf:
+        check_pages(len(pdf))
+        if pdf.get_formtype() != pdfium.FORMTYPE_NONE:
+            with _decoding():
+                pdf.init_forms()
+        yield pdf
+
+
+def open_page(pdf: pypdfium2.PdfDocument, number: int) -> closing[pypdfium2.PdfPage]:
+    with _decoding():
+        return closing(pdf[number - 1])
+
+
+@contextmanager
+def _decoding() -> Iterator[None]:
+    """Only around the calls that read the bytes: PDFium raises the same error when we misuse it."""
+    try:
+        yield
+    except pypdfium2.PdfiumError as error:
+        raise UnreadableFileError(_DAMAGED) from error
 
 
 def attached_xml(pdf: pypdfium2.PdfDocument) -> Iterator[bytes]:
     for index in range(pdf.count_attachments()):
-        attachment = pdf.get_attachment(index)
-        if attachment.get_name().lower().endswith(".xml"):
-            try:
+        try:
+            attachment = pdf.get_attachment(index)
+            if attachment.get_name().lower().endswith(".xml"):
                 yield bytes(attachment.get_data())
-            except pypdfium2.PdfiumError:
-                continue  # a link to a file that is not embedded
+        except pypdfium2.PdfiumError:
+            continue  # a link to a file that is not embedded
 
 
 def _unlock(data: bytes, passwords: Sequence[str]) -> pypdfium2.PdfDocument:
@@ -48,5 +59,5 @@ def _unlock(data: bytes, passwords: Sequence[str]) -> pypdfium2.PdfDocument:
                     "The PDF is protected by a certificate or rights management. Print it to a new PDF."
                 ) from error
             if error.err_code != pdfium.FPDF_ERR_PASSWORD:
-                raise
+                raise UnreadableFileError(_DAMAGED) from error
     raise UnreadableFileError("The PDF needs a password. Add it to the pdf_passwords setting.")

@@ -9,13 +9,13 @@ import pypdfium2.raw as pdfium
 from PIL.Image import Image
 
 from docmind_assets.model.pages import Line, Page
-from docmind_assets.parsing.pdf.document import PDFIUM_LOCK, open_pdf
+from docmind_assets.parsing.pdf.document import PDFIUM_LOCK, open_page, open_pdf
 
 _COURIER_WIDTH = 0.6  # of each letter, in font sizes
 
 
 def draw_pdf_page(data: bytes, number: int, passwords: Sequence[str], long_side: int) -> Image:
-    with open_pdf(data, passwords) as pdf, closing(pdf[number - 1]) as page:
+    with open_pdf(data, passwords) as pdf, open_page(pdf, number) as page:
         return _draw(page, long_side / max(page.get_size()))
 
 

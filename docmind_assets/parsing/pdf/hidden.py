@@ -8,15 +8,18 @@ import pypdfium2.raw as pdfium
 from docmind_assets.model.values import Box
 from docmind_assets.parsing.pdf.artwork import Artwork, Item, glance, without
 from docmind_assets.parsing.pdf.frame import Frame
+from docmind_assets.parsing.pdf.pictures import is_logo
 
 _UNPAINTED = (pdfium.FPDF_TEXTRENDERMODE_INVISIBLE, pdfium.FPDF_TEXTRENDERMODE_CLIP)
+_SAMPLE_STEP = 20
 _FAINTEST = 8  # of 255, in opacity or in grey
 
 
-def split_texts(
-    page: pypdfium2.PdfPage, frame: Frame, artwork: Artwork, pictures: list[Box]
-) -> tuple[list[Item], list[Item]]:
-    """The page's own text, and that which is unpainted, transparent or covered at one of `pictures`."""
+def hidden_texts(page: pypdfium2.PdfPage, frame: Frame, artwork: Artwork, pictures: list[Box]) -> list[Item]:
+    """The text that is unpainted, transparent or covered at one of `pictures`."""
+    has_only_logos = all(is_logo(picture, *frame.size) for picture in pictures)
+    if has_only_logos and not any(map(_is_unpainted, artwork.items(pdfium.FPDF_PAGEOBJ_TEXT, _SAMPLE_STEP))):
+        return []
     own, hidden, beneath = [], [], []
     for text in artwork.texts:
         if _is_unpainted(text):
@@ -35,8 +38,9 @@ def split_texts(
                 shows = abs(drawn - glance(page, frame)[0]) > _FAINTEST
         for text in beneath:
             left, top, right, bottom = (max(round(side * scale), 0) for side in text.box(frame))
-            (own if shows[top : bottom + 1, left : right + 1].any() else hidden).append(text)
-    return own, hidden
+            if not shows[top : bottom + 1, left : right + 1].any():
+                hidden.append(text)
+    return hidden
 
 
 def _lies_in(box: Box, pictures: list[Box]) -> bool:

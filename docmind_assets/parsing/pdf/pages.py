@@ -14,12 +14,12 @@ from docmind_assets.model.values import Box
 from docmind_assets.parsing.layout import arrange, turned, word_count
 from docmind_assets.parsing.legibility import legibility_of
 from docmind_assets.parsing.outcome import Content
-from docmind_assets.parsing.pdf.artwork import Item, artwork_of, without
+from docmind_assets.parsing.pdf.artwork import Artwork, Item, without
 from docmind_assets.parsing.pdf.backgrounds import Backgrounds
-from docmind_assets.parsing.pdf.document import attached_xml, open_pdf
+from docmind_assets.parsing.pdf.document import attached_xml, open_page, open_pdf
 from docmind_assets.parsing.pdf.forms import take_typed_lines
 from docmind_assets.parsing.pdf.frame import Frame
-from docmind_assets.parsing.pdf.hidden import split_texts
+from docmind_assets.parsing.pdf.hidden import hidden_texts
 from docmind_assets.parsing.pdf.pictures import is_garbled, picture_boxes, unread_regions
 from docmind_assets.parsing.pdf.text import TextLayer
 from docmind_assets.parsing.scans import OCR_PIXELS, Scanner, lines_within, scanned_page, unrepeated
@@ -68,26 +68,28 @@ def scan_pdf_page(data: bytes, number: int, passwords: Sequence[str], scanner: S
 
 
 def _read_page(pdf: pypdfium2.PdfDocument, number: int, scanner: Scanner, backgrounds: Backgrounds) -> Page:
-    with closing(pdf[number - 1]) as page:
-        artwork, shown = artwork_of(page), Frame(page.get_bbox(), page.get_rotation() // 90)
-        own, hidden = artwork.texts, list[Item]()
-        if pictures := picture_boxes(artwork, shown):
-            own, hidden = split_texts(page, shown, artwork, pictures)
-        typed = _layer(page, shown, but=hidden)
-        second = _layer(page, shown, but=own) if hidden else None
-        frame = typed.frame
-        if typed.is_garbled:
-            typed, own = typed._replace(lines=[], crosswise=[]), []
-            regions: list[Box | None] = [None]
-        else:
+    with open_page(pdf, number) as page:
+        artwork, shown = Artwork(page), Frame(page.get_bbox(), page.get_rotation() // 90)
+        pictures = picture_boxes(artwork, shown)
+        hidden = hidden_texts(page, shown, artwork, pictures) if pictures else []
+        typed, second = _layer(page, shown, but=hidden), None
+        if hidden:
+            hidden_ids = set(map(id, hidden))
+            second = _layer(page, shown, but=[text for text in artwork.texts if id(text) not in hidden_ids])
+        frame, is_typed_known = typed.frame, not typed.is_garbled
+        if is_typed_known:
+            pictures = pictures if frame == shown else picture_boxes(artwork, frame)
+            hidden_boxes = [text.box(frame) for text in hidden]
             is_background = partial(backgrounds.is_one, page, frame, artwork)
-            regions = unread_regions(artwork, frame, typed.lines, [text.box(frame) for text in hidden], is_background)
+            regions = unread_regions(artwork, frame, pictures, typed.lines, hidden_boxes, is_background)
+        else:
+            typed, regions = typed._replace(lines=[], crosswise=[]), [None]
         typed.lines.extend(take_typed_lines(page, frame))
-        readings = [
-            (region, reading)
-            for region in regions
-            if (reading := scanner.read(number, region, partial(_draw_for_ocr, page, frame, region, own + hidden)))
-        ]
+        readings = []
+        for region in regions:
+            draw = partial(_draw_for_ocr, page, frame, region, artwork.texts if is_typed_known else hidden)
+            if reading := scanner.read(number, region, draw):
+                readings.append((region, reading))
     if not regions:
         return Page(number, *frame.size, _append_rows(arrange(typed.lines), typed.crosswise), rotation=typed.rotation)
     return _merged(_scanned_parts(number, typed, shown, readings), typed, second)

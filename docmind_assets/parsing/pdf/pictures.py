@@ -28,12 +28,13 @@ def picture_boxes(artwork: Artwork, frame: Frame) -> list[Box]:
     width, height = frame.size
     joined = _join_strips([picture.box(frame) for picture in artwork.pictures])
     clipped = [(max(x0, 0), max(y0, 0), min(x1, width), min(y1, height)) for x0, y0, x1, y1 in joined]
-    return [box for box in clipped if _area(box)]
+    return [box for box in clipped if min(box[2] - box[0], box[3] - box[1]) > 1]
 
 
 def unread_regions(
     artwork: Artwork,
     frame: Frame,
+    pictures: list[Box],
     typed: list[Line],
     hidden: list[Box],
     is_background: Callable[[Box, list[Line]], bool],
@@ -41,17 +42,18 @@ def unread_regions(
     """Boxes on the upright page. None stands for the whole page. `hidden` is where hidden text lies."""
     if word_count(typed) < _FEW_WORDS and _has_outlined_text(artwork):
         return [None]
-    pictures = picture_boxes(artwork, frame)
     if not typed:
         return [None] if pictures else []
     page_area = _area((0, 0, *frame.size))
     unread = []
     for box in pictures:
-        covering = [line for line in typed if holds_middle(box, line.box)]
-        is_written_on = word_count(covering) >= max(_FEW_WORDS * _area(box) / page_area, 3)
-        is_decoration = _is_logo(box, *frame.size) or (is_written_on and is_background(box, covering))
-        if not is_decoration or any(holds_middle(box, text) for text in hidden):
+        if any(holds_middle(box, text) for text in hidden):
             unread.append(box)
+        elif not is_logo(box, *frame.size):
+            covering = [line for line in typed if holds_middle(box, line.box)]
+            is_written_on = word_count(covering) >= max(_FEW_WORDS * _area(box) / page_area, 3)
+            if not (is_written_on and is_background(box, covering)):
+                unread.append(box)
     has_a_scan_only = hidden and word_count(typed) < _FEW_WORDS
     if has_a_scan_only or sum(map(_area, unread)) > _SCAN_SHARE * page_area:
         return [None]
@@ -97,7 +99,7 @@ def _snippet_region(pictures: list[Box]) -> list[Box]:
     return [(min(lefts), min(tops), max(rights), max(bottoms))]
 
 
-def _is_logo(picture: Box, page_width: float, page_height: float) -> bool:
+def is_logo(picture: Box, page_width: float, page_height: float) -> bool:
     width, height = picture[2] - picture[0], picture[3] - picture[1]
     is_wide = width >= _LOGO_WIDTH * page_width and height >= _RULE_HEIGHT
     is_tall = height >= _LOGO_HEIGHT * page_height and not 0.9 < width / height < 1.1
