@@ -150,3 +150,8 @@ def test_readings_of_an_earlier_engine_are_loaded_but_not_used():
     readings = TypeAdapter(dict[str, Reading]).validate_json(stored)
     data = pdf(all_of(scan, hidden()), pagesize=SIZE)
     assert parse(data, passwords=(), readings=readings, ocr=None).unread_pages == [1]
+
+
+def test_without_an_engine_hidden_text_makes_no_document():
+    """Or an OCR provider's reading would be dropped for it, as it is for exact typed text."""
+    assert parsed(pdf(all_of(scan, hidden(LETTER * 2)), pagesize=SIZE)) is None
