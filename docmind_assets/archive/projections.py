@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from docmind_assets.model.record import Record
-from docmind_assets.model.registry import FIELD_KINDS
+from docmind_assets.model.registry import BILL_TYPES, FIELD_KINDS
 from docmind_assets.model.results import DuplicateSignals, Extraction, Mention
 from docmind_assets.text.names import name_key
 
@@ -54,20 +54,22 @@ def record_row(record: Record) -> dict[str, Any]:
         "has_terms": bool(extraction and extraction.terms),
         "cited_references": extraction.cited_references if extraction else [],
         "value_key": _value_key(record) if record.status == "archived" else None,
-        "reference_key": _reference_key(record),
+        "reference_key": _reference_key(record, signals),
         **signals.model_dump(include={"clock_time", "text_digest", "text_sketch"}),
         "record": record.model_dump_json(),
     }
 
 
 def _value_key(record: Record) -> str:
-    """Two copies of a document share this key or the reference key, so only such pairs are compared."""
     if record.amount is not None and record.issue_date:
         return f"{record.amount.normalize()}|{record.issue_date}"
     return f"{record.document_type}|{record.issue_date}|{record.correspondent_name}|{record.holder_name}"
 
 
-def _reference_key(record: Record) -> str | None:
-    if record.document_type == "invoice" and record.reference_number:
+def _reference_key(record: Record, signals: DuplicateSignals) -> str | None:
+    """Finds an invoice that has a new date or total, and a receipt whose total was misread on one scan."""
+    if record.document_type in BILL_TYPES and record.reference_number:
         return f"{plain_reference(record.reference_number)}|{record.correspondent_name}"
+    if record.document_type == "receipt" and record.issue_date and signals.clock_time:
+        return f"{record.issue_date}|{signals.clock_time}"
     return None

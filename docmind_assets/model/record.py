@@ -67,6 +67,7 @@ class Record(BaseModel):
     review_reasons: list[str] = []
     is_outgoing: bool = False
     duplicate_of: str | None = None
+    resembles: str | None = None  # the other document, while it is unsure whether the two are one
     superseded_by: str | None = None
     attached_to: str | None = None
     paid: bool | None = None

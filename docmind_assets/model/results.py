@@ -87,7 +87,7 @@ class DuplicateSignals(BaseModel):
     reference: str | None = None
     amount: str | None = None
     issue_date: str | None = None
-    clock_time: str | None = None  # tells two equal purchases on one day apart
+    clock_time: str | None = None  # the first one printed, but for opening hours
     text_digest: int | None = None  # of the set of words
     text_sketch: list[int] = []  # the least hashes of that set
 

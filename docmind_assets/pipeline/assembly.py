@@ -7,9 +7,9 @@ from docmind_assets.model.record import CorrespondentExtraction, Intelligence, M
 from docmind_assets.model.results import Extraction, Mention, Routing, Summary, Tagging
 from docmind_assets.model.values import Concern
 from docmind_assets.pipeline.dossier import Dossier
-from docmind_assets.pipeline.likeness import text_signals
 from docmind_assets.pipeline.mentions import resolve
 from docmind_assets.pipeline.overrides import REVIEW, listed, with_day_order
+from docmind_assets.pipeline.papers import text_signals
 from docmind_assets.pipeline.screening import screened
 
 

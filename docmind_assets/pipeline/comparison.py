@@ -11,7 +11,8 @@ from docmind_assets.pipeline.versions import settle_versions
 
 STEP = "comparison"
 VERSION = "1"
-BATCH_SIZE = 1000
+# Large, because look-alikes are settled as a whole by each batch that holds one of them.
+BATCH_SIZE = 10_000
 
 
 def compare_records(archive: Archive, scope: Scope) -> int:
@@ -25,15 +26,17 @@ def compare_records(archive: Archive, scope: Scope) -> int:
 
 
 def _settle_duplicates(archive: Archive, changed: Collection[str]) -> dict[str, Duplicate]:
+    """Returns the copies that are left out of totals."""
+    comparisons.forget_likenesses(archive, changed)
     affected = {*changed, *comparisons.duplicates_of(archive, changed)}
     sharing, edited = comparisons.sharing_a_key(archive, affected), comparisons.edited_pairs(archive)
-    originals = {found.duplicate_of for copy, found in edited.items() if copy in affected or copy in sharing}
-    edited = {copy: found for copy, found in edited.items() if found.duplicate_of in originals | sharing}
-    sharing |= {*edited, *(found.duplicate_of for found in edited.values())}
+    originals = sharing | {original for copy, original in edited.items() if copy in affected or copy in sharing}
+    edited = {copy: original for copy, original in edited.items() if original in originals}
+    sharing |= {*edited, *edited.values()}
     found = {}
     if sharing:
         rivals = comparisons.comparables(archive, sharing | comparisons.sharing_a_key(archive, sharing))
         duplicates = DuplicateFinder(archive, rivals, edited).find()
         found = {copy: duplicate for copy, duplicate in duplicates.items() if copy in sharing}
     comparisons.store_duplicates(archive, list(affected | sharing), found)
-    return found
+    return {copy: duplicate for copy, duplicate in found.items() if duplicate.likeness.counts_once}

@@ -1,106 +1,236 @@
-"""Whether two documents are copies, or versions, of each other."""
+"""Whether two documents are copies, or versions, of each other.
 
-import re
-import zlib
-from typing import Any
+Both answers weigh what really differs between the two texts against what shows them to be one: a number that a single
+document has, or the minute of the purchase.
+"""
 
-from docmind_assets.archive.comparisons import Comparable, Duplicate
+from collections import defaultdict
+from functools import cached_property
+
+from docmind_assets.archive.comparisons import Likeness
 from docmind_assets.archive.projections import plain_reference
-from docmind_assets.model.pages import ParsedDocument
-from docmind_assets.model.registry import BILL_TYPES
+from docmind_assets.model.registry import BILL_TYPES, BOOKED_TYPES
+from docmind_assets.pipeline.differences import Difference, align
+from docmind_assets.pipeline.misreading import Reality, reality_of
+from docmind_assets.pipeline.papers import Paper
+from docmind_assets.pipeline.printed_text import spelling_of
 from docmind_assets.text.names import compare_names, name_key
 
-SKETCH_SIZE = 32
-CLOCK_TIME = re.compile(r"(?<![\d:])([012]?\d:[0-5]\d)(?!\d)")
-# Shares of words in common.
-RELATED, SIMILAR, NEARLY_SAME = 0.4, 0.7, 0.9
-# Other types print an account's number, the same on each month's document.
-NUMBERED_SINGLY = {"invoice", "contract"}
-# In days. Further apart, the number is a standing one, and the document is next month's.
+# Shares of the text in common. Below `SAME_FORM` the layouts may differ, and below `OTHER_FORM` they do.
+RELATED, OTHER_FORM, SAME_FORM, NEARLY_SAME = 0.4, 0.5, 0.75, 0.9
+# In days. Further apart, the sender may be using one number for every bill.
 LONGEST_REDATING = 20
+NUMBERS_START_AGAIN = 300  # as some senders' do each year
+# With more misreadings than this in two scans, a doubtful difference is likelier to be one more.
+FEW_MISREADINGS = 1
 
 
-def text_signals(parsed: ParsedDocument) -> dict[str, Any]:
-    """The sketch is of the set of words, because a second rendering or scan changes their order."""
-    text = " ".join([line.text for page in parsed.pages for line in page.lines])
-    words = text.lower().encode().split()
-    clock_time = CLOCK_TIME.search(text, 0, 5000)
-    return {
-        "clock_time": clock_time[1].zfill(5) if clock_time else None,
-        "text_digest": zlib.crc32(b" ".join(words)) if words else None,
-        "text_sketch": sorted(map(zlib.crc32, set(words)))[:SKETCH_SIZE],
-    }
+def likeness(a: Paper, b: Paper) -> Likeness:
+    pair = _Pair(a, b)
+    if pair.are_other_documents:
+        return Likeness.DIFFERENT
+    if pair.has_one_invoice_number:
+        return _of_one_invoice_number(pair)
+    if pair.days_apart and pair.alignment.overlap < SAME_FORM:
+        return Likeness.DIFFERENT
+    is_other_form = pair.alignment.overlap < OTHER_FORM or a.text.is_mail != b.text.is_mail
+    if is_other_form and pair.is_identified and not pair.conflict("amount"):
+        # Such as a till receipt and its card slip, where other words prove nothing.
+        return Likeness.PROBABLY_SAME
+    least_overlap = RELATED if a.values.amount is not None and not pair.conflict("amount") else SAME_FORM
+    return _by_differences(pair) if pair.alignment.overlap >= least_overlap else Likeness.DIFFERENT
 
 
-def text_similarity(a: Comparable, b: Comparable) -> float:
-    """Estimates the share of words in common from the least hashes of each."""
-    least = sorted({*a.text_sketch, *b.text_sketch})[:SKETCH_SIZE]
-    return len(set(least).intersection(a.text_sketch, b.text_sketch)) / len(least) if least else 0
+def is_new_version(old: Paper, new: Paper) -> bool:
+    """For two documents that one path held in turn. A scanner reuses names, so the path alone shows nothing."""
+    pair = _Pair(old, new)
+    if pair.are_other_documents or pair.have_other_names("correspondent_name"):
+        return False
+    if pair.has_one_invoice_number:
+        # A typed invoice can be edited in any way. What differs on two scans differs on two papers.
+        is_edited = not pair.is_scanned and pair.days_apart <= LONGEST_REDATING
+        return is_edited or _of_one_invoice_number(pair).counts_once
+    if not pair.is_same_form:
+        return pair.has_one_number and likeness(old, new).counts_once
+    if not (pair.real or pair.doubtful or pair.has_faint_digit):
+        return _by_differences(pair).counts_once
+    if pair.is_scanned:
+        # Otherwise it is a possible duplicate, which counts once too, but is reviewed and never removed unasked.
+        return pair.has_one_number and _by_differences(pair).counts_once
+    if old.values.document_type not in BOOKED_TYPES:
+        return _is_edited_text(pair)
+    is_correction = new.text.says_corrected and not old.text.says_corrected
+    return (pair.is_identified or is_correction) and all(one.kind == "amount" for one in pair.real)
 
 
-def _conflict(a: object, b: object) -> bool:
-    return a is not None and b is not None and a != b
+class _Pair:
+    def __init__(self, a: Paper, b: Paper) -> None:
+        # In a fixed order, because an alignment may depend on it.
+        self.a, self.b = sorted((a, b), key=lambda paper: paper.values.id)
+        self.is_scanned = a.text.is_scanned or b.text.is_scanned
+        self.alignment = align(self.a.text.tokens, self.b.text.tokens)
+        self.is_same_form = self.alignment.overlap >= SAME_FORM and a.text.is_mail == b.text.is_mail
+        found: dict[Reality, list[Difference]] = defaultdict(list)
+        for difference in self.alignment.differences:
+            found[reality_of(difference, is_scanned=self.is_scanned)].append(difference)
+        self.real, self.doubtful = found[Reality.REAL], found[Reality.DOUBTFUL]
+        misread = found[Reality.MISREAD] + found[Reality.FAINT]
+        self.is_read_cleanly = len(misread) <= FEW_MISREADINGS
+        are_bills = {a.values.document_type, b.values.document_type} <= set(BILL_TYPES)
+        has_one_receipt_number = bool(a.text.receipt_numbers & b.text.receipt_numbers)
+        self.has_one_invoice_number = (
+            (_has_invoice_number_of(a, b) or _has_invoice_number_of(b, a) or (are_bills and has_one_receipt_number))
+            and not self._prints_other("reference_number")
+            and not self.have_other_names("correspondent_name")
+        )
+        self.has_one_number = self.has_one_invoice_number or has_one_receipt_number
+        has_one_mark = self.has_one_number or bool(a.text.moments & b.text.moments)
+        self.is_identified = has_one_mark and not self.days_apart
+        self.has_faint_digit = bool(found[Reality.FAINT]) and not self.has_one_number
+        # Faint slips of two days differ in little else, so another date or total is no misreading without a mark.
+        self.has_unexplained_values = (
+            not has_one_mark
+            and (self.conflict("issue_date") or self.conflict("amount"))
+            and any(one.kind != "word" for one in misread + self.doubtful)
+        )
+
+    def conflict(self, field: str) -> bool:
+        """A person's correction of one copy must not make two documents of them."""
+        values = [getattr(paper.values, field) for paper in (self.a, self.b) if field not in paper.set_by_hand]
+        return len(set(values) - {None}) > 1
+
+    def have_other_names(self, field: str) -> bool:
+        """A name that the other document prints too was only picked from another place."""
+        if not self._prints_other(field):
+            return False
+        ours, theirs = (name_key(getattr(paper.values, field)) for paper in (self.a, self.b))
+        is_misread = self.is_scanned and self.is_same_form and not self.real
+        return compare_names(ours, theirs) == "different" and not is_misread
+
+    def _prints_other(self, field: str) -> bool:
+        """Whether each has a value that the other's text lacks."""
+        return self.conflict(field) and not any(
+            (plain_reference(spelling_of(getattr(one.values, field))) or "")
+            in (plain_reference("".join(token.spelling for token in other.text.tokens)) or "")
+            for one, other in ((self.a, self.b), (self.b, self.a))
+        )
+
+    @cached_property
+    def days_apart(self) -> int:
+        ours, theirs = self.a.values.issue_date, self.b.values.issue_date
+        return abs((ours - theirs).days) if ours and theirs and self.conflict("issue_date") else 0
+
+    @property
+    def may_be_stamped_at_purchase(self) -> bool:
+        """Both were printed on their own day, at two times, and nothing else says when they were bought."""
+        marks = [paper.text.print_marks for paper in (self.a, self.b)]
+        ours, theirs = ({token.key for token in one if token.kind == "time"} for one in marks)
+        is_own_day = all(self.a.values.issue_date in token.days for one in marks for token in one if token.days)
+        return bool(ours and theirs and ours != theirs) and is_own_day and not self.is_identified
+
+    @cached_property
+    def are_other_documents(self) -> bool:
+        """By their values. Where two scans line up, their texts say more than what was picked from them."""
+        a, b = self.a, self.b
+        if not (a.text.tokens and b.text.tokens):
+            return True
+        is_set_by_hand = any("document_type" in paper.set_by_hand for paper in (a, b))
+        if self.conflict("document_type"):
+            is_either_bill = {a.values.document_type, b.values.document_type} == set(BILL_TYPES)
+            if not (is_either_bill or (self.alignment.overlap >= NEARLY_SAME and not self.real)):
+                return True
+        if a.values.subtype != b.values.subtype and not is_set_by_hand:
+            return True
+        if self.conflict("amount") and (a.values.amount or 0) * (b.values.amount or 0) < 0:
+            return True
+        if self.is_scanned and self.is_same_form:
+            return False
+        have_other_moments = bool(a.text.moments and b.text.moments and not a.text.moments & b.text.moments)
+        return self._prints_other("reference_number") or (
+            not (self.is_same_form or self.has_one_invoice_number)
+            and (
+                have_other_moments
+                or self.have_other_names("holder_name")
+                or (self.have_other_names("correspondent_name") and not self.is_identified)
+            )
+        )
 
 
-def _are_other_names(a: str | None, b: str | None) -> bool:
-    return bool(a and b and compare_names(name_key(a), name_key(b)) == "different")
+def _has_invoice_number_of(paper: Paper, other: Paper) -> bool:
+    """Only one of the two needs to label it as an invoice's number."""
+    numbers = {*paper.text.invoice_numbers, plain_reference(paper.values.reference_number)}
+    return not numbers.isdisjoint(other.text.invoice_numbers)
 
 
-def _are_apart(a: Comparable, b: Comparable) -> bool:
-    is_same_kind = a.document_type == b.document_type or {a.document_type, b.document_type} == set(BILL_TYPES)
+def _by_differences(pair: _Pair) -> Likeness:
+    if pair.real:
+        is_one_among_misreadings = len(pair.real) == 1 and not pair.is_read_cleanly
+        is_in_doubt = is_one_among_misreadings or (pair.has_one_number and not pair.days_apart) or _may_be_resent(pair)
+        return Likeness.PROBABLY_DIFFERENT if is_in_doubt else Likeness.DIFFERENT
+    if pair.has_unexplained_values:
+        return Likeness.DIFFERENT
+    if pair.doubtful:
+        return Likeness.PROBABLY_DIFFERENT if pair.is_read_cleanly else Likeness.PROBABLY_SAME
+    if pair.has_faint_digit or any(pair.conflict(field) for field in ("amount", "issue_date", "currency")):
+        return Likeness.PROBABLY_SAME
+    if pair.may_be_stamped_at_purchase:
+        return Likeness.PROBABLY_DIFFERENT
+    # Two slips with no number and no time may be two purchases, however alike their scans.
+    is_same_text = not pair.is_scanned and not pair.alignment.additions
+    return Likeness.SAME if pair.is_identified or is_same_text else Likeness.PROBABLY_SAME
+
+
+def _may_be_resent(pair: _Pair) -> bool:
+    """Under a label that we do not know, the shared number may be the invoice's or the customer's."""
     return (
-        not is_same_kind
-        or (a.document_type == b.document_type and a.subtype != b.subtype)
-        or have_other_numbers(a, b)
-        or (a.document_type == "receipt" and _conflict(a.clock_time, b.clock_time))
+        pair.a.values.document_type == "invoice"
+        and 0 < pair.days_apart <= LONGEST_REDATING
+        and not pair.conflict("amount")
+        and all(_comes_with_resending(one, pair) for one in pair.real)
     )
 
 
-def as_duplicate(copy: Comparable, original: Comparable) -> Duplicate | None:
-    if copy.text_digest and (copy.text_digest, copy.text_sketch) == (original.text_digest, original.text_sketch):
-        return Duplicate(original.id, is_certain=True)
-    if (
-        _are_apart(copy, original)
-        or _conflict(copy.issue_date, original.issue_date)
-        or _conflict(copy.currency, original.currency)
-        or _are_other_names(copy.holder_name, original.holder_name)
-    ):
-        return None
-    similarity = text_similarity(copy, original)
-    is_same_sender = copy.correspondent_name is not None and copy.correspondent_name == original.correspondent_name
-    has_same_values = copy.amount is not None and (copy.amount, copy.issue_date) == (
-        original.amount,
-        original.issue_date,
+def _of_one_invoice_number(pair: _Pair) -> Likeness:
+    """The invoice may have been sent again, rendered in another way or corrected; or its number was used twice."""
+    a, b = pair.a.values, pair.b.values
+    is_late = pair.days_apart > LONGEST_REDATING
+    is_one_a_copy = pair.a.text.says_copy != pair.b.text.says_copy
+    real = [one for one in pair.real if not _comes_with_resending(one, pair)]
+    if pair.days_apart > NUMBERS_START_AGAIN and not is_one_a_copy:
+        return Likeness.DIFFERENT
+    if pair.have_other_names("holder_name"):
+        return Likeness.PROBABLY_DIFFERENT
+    if pair.conflict("amount") or pair.conflict("currency"):
+        is_correction = pair.a.text.says_corrected != pair.b.text.says_corrected
+        has_other_goods = real or any(token.kind == "amount" for token in pair.alignment.additions)
+        is_likelier_one = is_correction or not (is_late or has_other_goods)
+        return Likeness.PROBABLY_SAME if is_likelier_one else Likeness.PROBABLY_DIFFERENT
+    if real and (pair.is_same_form or is_late):
+        return Likeness.PROBABLY_DIFFERENT
+    if pair.is_same_form and any(not _comes_with_resending(one, pair) for one in pair.doubtful):
+        return Likeness.PROBABLY_SAME
+    if not is_late:
+        return Likeness.PROBABLY_SAME if real and pair.days_apart else Likeness.SAME
+    if is_one_a_copy:
+        return Likeness.SAME
+    is_monthly = a.issue_date and b.issue_date and a.issue_date.day == b.issue_date.day
+    return Likeness.PROBABLY_DIFFERENT if is_monthly else Likeness.PROBABLY_SAME
+
+
+def _comes_with_resending(difference: Difference, pair: _Pair) -> bool:
+    """The invoice's own dates move, and what is left to pay beside an equal total. A period of service does not."""
+    if difference.kind != "date":
+        return difference.kind == "amount"
+    return any(
+        {"issue_date", "due_date"} & {*paper.set_by_hand}
+        or all({paper.values.issue_date, paper.values.due_date} & {*token.days} for token in tokens)
+        for paper, tokens in zip((pair.a, pair.b), difference, strict=True)
     )
-    if copy.reference_number and original.reference_number and copy.amount is not None:
-        is_match = is_same_sender or similarity >= SIMILAR
-        return Duplicate(original.id, is_certain=has_same_values and is_same_sender) if is_match else None
-    is_same_minute = bool(copy.clock_time and copy.clock_time == original.clock_time)
-    if _are_other_names(copy.correspondent_name, original.correspondent_name) and not is_same_minute:
-        return None
-    if has_same_values and similarity >= (RELATED if is_same_sender else SIMILAR):
-        return Duplicate(original.id, is_certain=is_same_sender and is_same_minute)
-    if similarity >= NEARLY_SAME and copy.parties == original.parties:
-        return Duplicate(original.id, is_certain=False)
-    return None
 
 
-def is_new_version(old: Comparable, new: Comparable) -> bool:
-    """For two documents that one path held in turn. A scanner may reuse a name for something else altogether."""
-    if _are_apart(old, new) or _are_other_names(old.correspondent_name, new.correspondent_name):
+def _is_edited_text(pair: _Pair) -> bool:
+    """For typed documents that are no purchase, such as a letter or the draft of a contract."""
+    a, b = pair.a.values, pair.b.values
+    if pair.have_other_names("holder_name") or (a.parties != b.parties and pair.alignment.overlap < NEARLY_SAME):
         return False
-    similarity = text_similarity(old, new)
-    days_apart = abs((new.issue_date - old.issue_date).days) if old.issue_date and new.issue_date else 0
-    if old.document_type == "receipt" and _conflict(old.amount, new.amount):
-        return not days_apart and similarity >= NEARLY_SAME
-    if old.reference_number and new.reference_number:
-        return days_apart <= (LONGEST_REDATING if old.document_type in NUMBERED_SINGLY else 0)
-    if _are_other_names(old.holder_name, new.holder_name):
-        return False
-    if days_apart:
-        return old.amount is None and similarity >= NEARLY_SAME
-    return similarity >= (RELATED if old.issue_date and not _conflict(old.amount, new.amount) else SIMILAR)
-
-
-def have_other_numbers(a: Comparable, b: Comparable) -> bool:
-    return _conflict(plain_reference(a.reference_number), plain_reference(b.reference_number))
+    return not pair.days_apart or (a.amount is None and pair.alignment.overlap >= NEARLY_SAME)

@@ -2,10 +2,12 @@
 
 import pytest
 
+from docmind_assets.archive import comparisons, decisions
+from docmind_assets.archive.comparisons import Duplicate, Likeness
 from docmind_assets.archive.filters import DocumentFilter
 from docmind_assets.errors import InvalidValueError
 from docmind_assets.pipeline import edits, upkeep
-from tests.paperwork import invoice
+from tests.paperwork import invoice, receipt
 
 
 def counted(desk):
@@ -65,6 +67,39 @@ def test_versions_stay_linked_past_a_half_written_one_and_are_removed_together(d
     assert [record.amount for record in desk.records(DocumentFilter())] == [180]
     upkeep.remove_documents(desk.archive, [desk.id("a.txt")])
     assert [record.status for record in desk.records()] == ["quarantined"]
+
+
+def test_a_pair_that_counts_twice_meanwhile_stays_settled_either_way(desk):
+    desk.ingest({"a.txt": invoice(), "b.txt": invoice(date="14 April 2026")})
+    [asked] = desk.records(DocumentFilter(needs_review=True))
+    assert (asked.review_reasons, len(counted(desk))) == (["possible_duplicate"], 2)
+    edits.accept_review(desk.archive, asked.id)
+    assert (desk.records(DocumentFilter(needs_review=True)), len(counted(desk))) == ([], 2)
+    edits.set_field(desk.archive, asked.id, "duplicate_of", "b.txt")
+    assert [record.id for record in counted(desk)] == [desk.id("b.txt")]
+
+
+def test_a_stored_false_duplicate_is_decided_again_despite_an_edit(desk):
+    desk.ingest({"a.txt": receipt(), "b.txt": receipt(item="Baguette")})
+    archive, first, second = desk.archive, desk.id("a.txt"), desk.id("b.txt")
+    edits.set_field(archive, first, "tags", "office")
+    comparisons.store_duplicates(archive, [second], {second: Duplicate(first, Likeness.SAME)})
+    edits.set_field(archive, first, "title", "Bread")
+    assert (len(counted(desk)), desk.record("a.txt").tags) == (2, ["office"])
+
+
+def test_a_stored_false_version_is_decided_again_and_gives_back_what_it_inherited(desk):
+    desk.ingest({"scan.txt": invoice()})
+    archive, old = desk.archive, desk.id("scan.txt")
+    edits.set_field(archive, old, "paid", "yes")
+    desk.ingest({"scan.txt": invoice("2042")})
+    new = desk.id("scan.txt")
+    comparisons.store_version(archive, old, new, is_version=True)
+    decisions.log_edit(archive, new, "paid", "set", None, "true")
+    decisions.store_override(archive, new, "paid", "true")
+    edits.set_field(archive, new, "tags", "office")
+    assert {record.id: record.paid for record in counted(desk)} == {old: True, new: None}
+    assert desk.record("scan.txt").tags == ["office"]
 
 
 def test_a_document_told_apart_from_one_still_has_its_own_later_copy_found(desk):

@@ -87,13 +87,30 @@ def test_another_document_of_the_correspondent_settles_day_and_month(desk):
         (invoice(), invoice(date="14 April 2026"), 0),
         (receipt(), receipt(item="Rye 1oaf"), 1),
         (receipt(), receipt(time="16:40"), 0),
-        (invoice(date="1 March 2026", footer="1 of 3"), invoice(date="3 March 2026", footer="1 of 3"), 0),
+        (invoice(date="1 March 2026"), invoice(date="3 March 2026"), 1),
+        (invoice(date="1 March 2026", footer="1 of 3"), invoice(date="3 March 2026", footer="2 of 3"), 0),
         (invoice(), invoice("", "Ostler Freight GmbH"), 0),
     ],
 )
 def test_copies_are_duplicates_and_repeat_purchases_are_not(desk, first, second, duplicates):
     desk.ingest({"a.txt": first, "b.txt": second})
     assert sum(record.duplicate_of is not None for record in desk.records()) == duplicates
+
+
+def test_a_text_that_fits_two_tickets_does_not_make_one_of_them_in_any_order(desk, other_desk):
+    files = {f"{name}.txt": receipt() + name for name in ("Passenger Ada", "Passenger Ben", "Passenger")}
+    desk.ingest(files)
+    for name in reversed(files):
+        other_desk.ingest({name: files[name]})
+    assert sum(record.duplicate_of is None for record in desk.records()) == 2
+    assert comparable(desk) == comparable(other_desk)
+
+
+def test_a_reused_file_name_supersedes_only_an_edited_document(desk):
+    undated = {total: receipt(time="", total=total) for total in ("40.00", "65.00")}
+    desk.ingest({"scan.txt": undated["40.00"], "invoice.txt": invoice()})
+    desk.ingest({"scan.txt": undated["65.00"], "invoice.txt": invoice(net="150.00")})
+    assert sorted(record.amount for record in desk.records() if not record.superseded_by) == [40, 65, 180]
 
 
 def test_a_copy_with_another_total_goes_to_review(desk):
