@@ -5,12 +5,14 @@ from dataclasses import dataclass
 
 from resources.llm.calls import MAX_OUTPUT_TOKENS
 
-# Ollama's default on a small machine. No server of its kind says what it has.
+# Ollama's default on a small machine. OpenAI's protocol has no way to ask for it.
 LOCAL_CONTEXT_TOKENS = 4096
 SMALLEST_CONTEXT_TOKENS = 1024
 
 # Small models spend a token on each digit and mark, and on each character of most other scripts.
 _TOKEN = re.compile(r"[a-z]{1,4}|[A-Z][a-z]{1,3}|[A-Z]{1,2}|\s{2,}|[^ ]")
+# One token can hold a long run of dashes, dots or blanks.
+_RULED_LINE = re.compile(r"[\W_]{4,}")
 _TEMPLATE_TOKENS = 40
 _REPLY_SHARE = 0.25
 _MARGIN = 1.1
@@ -56,7 +58,8 @@ def was_truncated(text: str, tokens_read: int) -> bool:
         return sent > 0.8 * tokens_read
     if any(_is_context_size(2 * (tokens_read - kept)) for kept in (2, 3)):
         return sent > 1.5 * tokens_read
-    return tokens_read < min(0.55 * sent, len(text) / 5)
+    plain = _RULED_LINE.sub(" ", text)
+    return tokens_read < min(0.55 * estimate_tokens(plain), len(plain) / 5)
 
 
 def _is_context_size(tokens: int) -> bool:

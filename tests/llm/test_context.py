@@ -97,6 +97,12 @@ def test_a_prompt_that_the_server_cut_is_not_trusted_whatever_its_context(server
     assert "read only part" in str(failure_of(service, request=Request("colour", "", ROWS, Colour)))
 
 
+def test_ruled_lines_that_cost_few_tokens_are_not_taken_for_a_cut(server):
+    server.always(Says(BLUE.text, input_tokens=750))
+    form = f"Name of the applicant {'_' * 60}\n" * 100
+    assert service_of(("mistral", server)).complete(Request("colour", "", form, Colour)).value.colour == "blue"
+
+
 @pytest.mark.parametrize("response", [TOO_LONG, CUT_OFF, RAN_ON])
 def test_what_did_not_fit_is_asked_again_by_the_next_run_but_not_by_this_one(provider, server, replies, response):
     server.always(response)
