@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 import psutil
 
 POLL_SECONDS = 0.5
-GRACE_SECONDS = 5
+GRACE_SECONDS = 10
 PATIENCE_SECONDS = 30
 # Windows has no SIGHUP, and the others have no SIGBREAK.
 _STOP_SIGNALS = [one for one in signal.Signals if one.name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")]
