@@ -3,11 +3,9 @@
 import dagster as dg
 
 from docmind_assets.assets.assembly import build_definitions
-from docmind_assets.privacy import switch_off_telemetry
-from docmind_assets.settings import load_settings
 
 
 @dg.definitions
 def definitions() -> dg.Definitions:
-    switch_off_telemetry()
-    return build_definitions(load_settings())
+    # Backfills from the UI take the executor from here.
+    return dg.Definitions.merge(build_definitions(), dg.Definitions(executor=dg.in_process_executor))

@@ -13,5 +13,9 @@ class InvalidValueError(DocMindError):
     """A value typed by a person does not fit its field."""
 
 
+class UnconfirmedError(DocMindError):
+    """A change would reach further than was asked, and needs a confirmation."""
+
+
 class UnreadableFileError(DocMindError):
     """The file is quarantined with this message, and the rest of the batch goes on."""

@@ -11,6 +11,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 import duckdb
 from filelock import FileLock, Timeout
@@ -55,8 +56,14 @@ class Database:
         self._is_writable = False
         self._has_wide_rows = False
         self._depth = 0
+        self._holder: int | None = None
         self._keepers = 0
         self._used_at = 0.0
+
+    @property
+    def is_in_block(self) -> bool:
+        """Whether this thread is inside a `reading` or `writing` block, where an error undoes all of that block."""
+        return bool(self._depth) and self._holder == threading.get_ident()
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
@@ -75,6 +82,16 @@ class Database:
             yield connection
             connection.commit()
 
+    def select(self, query: str, parameters: object = None) -> list[tuple[Any, ...]]:
+        """Runs one query that someone else wrote, and lets it change nothing."""
+        with self.reading() as connection:
+            if [statement.type for statement in connection.extract_statements(query)] != [duckdb.StatementType.SELECT]:
+                raise StorageError("The archive is read-only here: give one SELECT statement.")
+            # A connection of its own, since this one may be open for writing.
+            with connection.cursor() as reader:
+                reader.execute("BEGIN TRANSACTION READ ONLY")
+                return reader.execute(query, parameters).fetchall()
+
     @contextmanager
     def kept_open(self) -> Iterator[None]:
         """Saves opening the file for each piece of work. It is still given up when idle, or when another waits."""
@@ -89,7 +106,7 @@ class Database:
             ended.set()
             with self._mutex:
                 self._keepers -= 1
-                if not self._depth:
+                if not (self._depth or self._keepers):
                     self._checkpoint(log_bytes=0)
                     self._release()
 
@@ -129,6 +146,7 @@ class Database:
         with self._mutex:
             if not self._depth and self._lock.is_locked and self._is_wanted():
                 self._release()
+            self._holder = threading.get_ident()
             self._depth += 1
             is_clean = False
             try:
@@ -168,7 +186,7 @@ class Database:
         return f"{max(LEAST_WORKING_BYTES, size * WORKING_SHARE_OF_FILE):.0f}B"
 
     def _shed_cache(self) -> None:
-        if connection := self._connection:
+        if (connection := self._connection) and self.path.stat().st_size > KEPT_BYTES / 4:
             with suppress(duckdb.OutOfMemoryException):  # what it cannot let go, such as its indexes, is more than that
                 connection.execute(f"SET memory_limit = '{KEPT_BYTES}B'")
             connection.execute(f"SET memory_limit = '{self._working_memory()}'")

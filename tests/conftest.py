@@ -1,7 +1,8 @@
-import math
 import os
 import shlex
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from unittest import mock
 
 import hypothesis
 import pytest
@@ -9,9 +10,10 @@ from click.testing import CliRunner
 
 from docmind_assets.archive.archive import Archive
 from docmind_assets.archive.filters import DocumentFilter
-from docmind_assets.archive.progress import Scope, unfinished_ids
 from docmind_assets.archive.records import find_document, get_record, get_records, list_ids
+from docmind_assets.assets.ingest import ingest
 from docmind_assets.cli import main
+from docmind_assets.pipeline.watcher import Watcher
 from docmind_assets.settings import load_settings
 
 # The same examples in every run, and no limit on the time that one may take.
@@ -33,6 +35,14 @@ def own_home(tmp_path, monkeypatch):
     monkeypatch.setenv("DAGSTER_DISABLE_TELEMETRY", "1")
 
 
+class StepCounter(Watcher):
+    def __init__(self):
+        self.counts = Counter()
+
+    def committed(self, step, document_count, failed):
+        self.counts[step] += document_count
+
+
 class Desk:
     """A folder of paperwork and its archive."""
 
@@ -52,24 +62,21 @@ class Desk:
         return path
 
     def ingest(self, files=None):
-        """The steps that the assets run, in this process, which is ten times quicker."""
-        from docmind_assets.answering.indexing import update_index
-        from docmind_assets.pipeline.intake import survey, take_in
-        from docmind_assets.pipeline.pipeline import Pipeline
-        from docmind_assets.pipeline.stages import STAGES
+        """What `docmind ingest` runs. Returns how many documents each step stored.
+
+        To be quick, Dagster keeps its history in memory, and the worker is a thread.
+        """
+        import dagster as dg
 
         for name, content in (files or {}).items():
             self.put(name, content)
-        archive = self.archive
-        with Pipeline(archive, workers=ThreadPoolExecutor(1)) as pipeline:
-            take_in(archive, survey(archive, [self.folder]).changed, math.inf)
-            with archive.writing():
-                reports = {"parsed_documents": pipeline.parse(Scope())}
-                reports |= {name: pipeline.run_stage(name, Scope()) for name in STAGES}
-                pipeline.rebuild_records(unfinished_ids(archive))
-                pipeline.match_payments()
-            update_index(archive)
-        return {name: report.document_count for name, report in reports.items()}
+        counter = StepCounter()
+        with (
+            mock.patch("docmind_assets.assets.in_process.open_instance", lambda _: dg.DagsterInstance.ephemeral()),
+            mock.patch("docmind_assets.pipeline.workers.LocalWorkers", lambda *_: ThreadPoolExecutor(1)),
+        ):
+            ingest(self.archive, [self.folder], counter)
+        return counter.counts
 
     def id(self, name):
         return find_document(self.archive, name)

@@ -15,7 +15,6 @@ from docmind_assets.errors import NotFoundError
 from resources.search_index import IndexedDocument, IndexedSection, IndexReader, SearchIndex
 
 STEP = "search_index"
-VERSION = "1"
 _DOCUMENTS_IN_A_COMMIT = 5000
 _INGEST_BACKLOG = 200
 
@@ -33,7 +32,7 @@ def _writers_turn(archive: Archive) -> FileLock:
 
 
 def _due(archive: Archive, limit: int) -> list[progress.Ticket]:
-    return progress.due_tickets(archive, STEP, [VERSION], progress.Scope(), limit)
+    return progress.due_tickets(archive, STEP, progress.Scope(), limit)
 
 
 def is_missing(archive: Archive) -> bool:
@@ -73,7 +72,8 @@ def update_index(archive: Archive) -> int:
                 writer.delete(ids)
                 for searchable in searchable_documents(archive, ids):
                     writer.add(_with_text(archive, searchable))
-            count += len(progress.mark_done(archive, STEP, VERSION, tickets))
+            progress.mark_done(archive, STEP, tickets)
+            count += len(tickets)
     return count
 
 

@@ -1,6 +1,7 @@
 """Answers the standing questions whose stored answer is out of date."""
 
 import logging
+from collections.abc import Sequence
 
 from docmind_assets.answering.indexing import update_index
 from docmind_assets.archive import answers
@@ -12,6 +13,17 @@ from resources.errors import ResourceError
 from resources.llm.service import LlmService
 
 logger = logging.getLogger(__name__)
+
+
+def renew_standing_answers(
+    archive: Archive, llm: LlmService | None, questions: Sequence[str] | None = None
+) -> dict[str, int]:
+    """`questions` stand beside those of the settings, until others are given. Returns counts."""
+    if questions is not None:
+        answers.set_run_questions(archive, questions)
+    renewed = answer_standing_questions(archive, llm)
+    abstained = sum(answer.abstained for answer in renewed)
+    return {"answered": len(renewed) - abstained, "abstained": abstained}
 
 
 def answer_standing_questions(archive: Archive, llm: LlmService | None = None) -> list[Answer]:

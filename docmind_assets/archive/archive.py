@@ -1,5 +1,8 @@
 """One archive: the database and the document folders in a home folder."""
 
+from copy import copy
+from typing import Self
+
 from docmind_assets.archive.packing import DamagedPagesError, unpack_pages
 from docmind_assets.archive.schema import migrate
 from docmind_assets.errors import NotFoundError
@@ -12,6 +15,15 @@ DATABASE_FILE = "archive.duckdb"
 STORE_FOLDER = "store"
 PAGES_FILE = "pages.msgpack.zst"
 READINGS_FILE = "ocr.json"
+
+
+def has_archive(settings: Settings) -> bool:
+    return (settings.home / DATABASE_FILE).exists()
+
+
+def require_archive(settings: Settings) -> None:
+    if not has_archive(settings):
+        raise NotFoundError(f"There is no archive in {settings.home}. Check DOCMIND_HOME, or run `docmind ingest`.")
 
 
 class Archive:
@@ -28,6 +40,12 @@ class Archive:
             self.home.mkdir(parents=True, exist_ok=True)
             self.home.chmod(0o700)
         migrate(self.database)
+
+    def with_settings(self, settings: Settings) -> Self:
+        """The same archive, for work under other settings."""
+        other = copy(self)
+        other.settings = settings
+        return other
 
     def parsed(self, document_id: str) -> ParsedDocument:
         packed = self.store.folder(document_id).get(PAGES_FILE)

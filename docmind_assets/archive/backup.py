@@ -1,20 +1,27 @@
 """One zip file that holds a whole archive. The search index and Dagster's history are not part of it."""
 
+import hashlib
+import os
 import re
 import shutil
 import tempfile
 import zipfile
 import zlib
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from docmind_assets.archive.archive import DATABASE_FILE, STORE_FOLDER, Archive
+from docmind_assets.archive.filters import DocumentFilter
+from docmind_assets.archive.records import count_records
 from docmind_assets.archive.rows import fetch_column
 from docmind_assets.archive.schema import migrate
-from docmind_assets.archive.sources import now
-from docmind_assets.errors import DocMindError
+from docmind_assets.archive.sources import now, removed_ids
+from docmind_assets.errors import DocMindError, NotFoundError
 from docmind_assets.settings import SETTINGS_FILE, Settings
 from resources.database import Database
+from resources.document_store import ORIGINAL
 
+IDS_LISTED = 10
+_ANY_RECORD = DocumentFilter(status=None, include_superseded=True)
 _MEMBER = re.compile(rf"{DATABASE_FILE}|{SETTINGS_FILE}|{STORE_FOLDER}/[0-9a-f]{{2}}/[0-9a-f]{{64}}/[\w-][\w.-]*")
 
 
@@ -31,24 +38,70 @@ def _is_backup(file: Path) -> bool:
         return False
 
 
+def require_history(archive: Archive) -> None:
+    """Starting the web app on a mistyped folder leaves an archive there, which is nobody's."""
+    if not (_document_ids(archive.database) or removed_ids(archive) or count_records(archive, _ANY_RECORD)):
+        raise NotFoundError(f"The archive in {archive.home} has never held a document. Check DOCMIND_HOME.")
+
+
 def write_backup(archive: Archive, target: Path) -> int:
-    """The tables are copied first. A row's files are written before the row, so they are all there to follow."""
-    if target.exists() and target.stat().st_size and not _is_backup(target):
-        raise DocMindError(f"{target} exists and is not an earlier backup: choose another name.")
+    """Returns how many documents it holds. An earlier backup is replaced only by a whole one of the same archive."""
+    require_history(archive)
     with tempfile.TemporaryDirectory(dir=target.parent, prefix=".backup-") as scratch:
         tables, draft = Database(Path(scratch, DATABASE_FILE)), Path(scratch, "backup.zip")
-        archive.database.copy_to(tables.path)
-        ids = _document_ids(tables)
-        with zipfile.ZipFile(draft, "w", strict_timestamps=False) as backup:
-            backup.write(tables.path, DATABASE_FILE, zipfile.ZIP_DEFLATED, compresslevel=1)
-            if (settings_file := archive.home / SETTINGS_FILE).exists():
-                backup.write(settings_file, SETTINGS_FILE)
-            for document_id in ids:
-                for file in archive.store.folder(document_id).files():
-                    backup.write(file, file.relative_to(archive.home))
+        while True:
+            # The tables are copied first. A row's files are written before the row, so they are all there to follow.
+            archive.database.copy_to(tables.path)
+            ids = _document_ids(tables)
+            _check_replaceable(target, {*ids, *removed_ids(archive)})
+            if not (damaged := _write_zip(archive, tables.path, ids, draft)):
+                break
+            # One that was removed meanwhile is no damage, but these tables still hold it.
+            if lost := sorted(damaged - removed_ids(archive)):
+                listed = " ".join(one[:10] for one in lost[:IDS_LISTED])
+                raise DocMindError(
+                    f"No backup was written, and {target} is as it was: the archive's original of {len(lost):,}"
+                    f" document(s) is missing or damaged ({listed}). Run `docmind verify --repair` and ingest their"
+                    " folders again, restore an earlier backup, or remove them."
+                )
         draft.chmod(0o600)
         draft.replace(target)
     return len(ids)
+
+
+def _check_replaceable(target: Path, accounted_for: set[str]) -> None:
+    if not (target.exists() and target.stat().st_size):
+        return
+    if not _is_backup(target):
+        raise DocMindError(f"{target} exists and is not an earlier backup: choose another name.")
+    with zipfile.ZipFile(target) as backup:
+        held = {PurePosixPath(name).parent.name for name in backup.namelist() if name.endswith(f"/{ORIGINAL}")}
+    if missing := held - accounted_for:
+        raise DocMindError(
+            f"{target} holds {len(missing):,} document(s) that this archive has neither kept nor removed, so it was"
+            " left as it is. Check DOCMIND_HOME, or choose another name."
+        )
+
+
+def _write_zip(archive: Archive, tables: Path, ids: list[str], draft: Path) -> set[str]:
+    """Returns the documents whose original is missing or does not match its hash."""
+    damaged = set(ids)
+    with draft.open("wb") as file:
+        with zipfile.ZipFile(file, "w", strict_timestamps=False) as backup:
+            backup.write(tables, DATABASE_FILE, zipfile.ZIP_DEFLATED, compresslevel=1)
+            if (settings_file := archive.home / SETTINGS_FILE).exists():
+                backup.write(settings_file, SETTINGS_FILE)
+            for document_id in ids:
+                folder = archive.store.folder(document_id)
+                for path in folder.files():
+                    if (data := folder.get(path.name)) is not None:
+                        backup.writestr(path.relative_to(archive.home).as_posix(), data)
+                        if path.name == ORIGINAL and hashlib.sha256(data).hexdigest() == document_id:
+                            damaged.remove(document_id)
+        # Or a power cut just after the renaming could leave neither backup.
+        file.flush()
+        os.fsync(file.fileno())
+    return damaged
 
 
 def restore_backup(settings: Settings, source: Path, *, replace: bool) -> Path | None:

@@ -168,3 +168,14 @@ def unlearn_aliases(archive: Archive, taught_by: str) -> None:
             "INSERT INTO unsettled_names SELECT name_key FROM aliases WHERE document_id = ?", [taught_by]
         )
         delete_rows(connection, "aliases", "document_id", [taught_by])
+
+
+def unsettle_names(archive: Archive, ids: Sequence[str], new_keys: Sequence[str | None] = ()) -> None:
+    """Notes that these documents' present names, and the new ones, need their correspondent settled again."""
+    with archive.writing() as connection:
+        connection.execute(
+            f"""INSERT INTO unsettled_names SELECT DISTINCT name_key FROM (
+                SELECT name_key FROM mentions WHERE document_id {_IS_LISTED} UNION ALL SELECT unnest(?::VARCHAR[])
+            ) WHERE name_key IS NOT NULL""",
+            [list(ids), list(new_keys)],
+        )

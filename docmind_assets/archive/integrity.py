@@ -6,8 +6,8 @@ from docmind_assets.archive.rows import fetch_column
 # Each query lists the documents for which the statement is true, which it never should be.
 FAULTS = {
     "finished without a record": """SELECT document_id FROM progress ANTI JOIN records USING (document_id)
-        WHERE validated_records IS NOT NULL""",
-    "a record that no stage made": """SELECT document_id FROM records ANTI JOIN progress USING (document_id)
+        ANTI JOIN pending USING (number)""",
+    "a record that no step made": """SELECT document_id FROM records ANTI JOIN progress USING (document_id)
         WHERE status = 'archived'""",
     "no path": "SELECT document_id FROM progress ANTI JOIN document_paths USING (document_id)",
     "a duplicate of a missing document": """SELECT duplicates.document_id FROM duplicates

@@ -4,25 +4,22 @@ from collections.abc import Sequence
 
 from docmind_assets.archive.archive import Archive
 from docmind_assets.archive.comparisons import duplicates_of
-from docmind_assets.archive.progress import reopen, unsettle_names
+from docmind_assets.archive.correspondents import unsettle_names
+from docmind_assets.archive.progress import reopen
 from docmind_assets.archive.rows import delete_rows, fetch_column, replace_rows
 from resources.database import Connection
 
 
-def with_their_attachments(archive: Archive, ids: Sequence[str]) -> list[str]:
-    """Adds the documents that arrived only as attachments of these."""
-    query = """SELECT document_id FROM document_paths GROUP BY ALL
-        HAVING bool_and(coalesce(list_contains(?, mail_id), false))"""
+def going_with(archive: Archive, ids: Sequence[str]) -> dict[str, str]:
+    """Their earlier versions, and what arrived only as an attachment of any of those; each with which it is."""
+    query = """SELECT document_id, 'an earlier version' FROM replacements
+            WHERE is_version AND list_contains($1, replaced_by)
+        UNION ALL SELECT document_id, 'an attachment' FROM document_paths GROUP BY document_id
+            HAVING bool_and(coalesce(list_contains($1, mail_id), false))
+        ORDER BY ALL"""
     with archive.reading() as connection:
-        attached = set(fetch_column(connection, query, [list(ids)])) - set(ids)
-    return with_their_attachments(archive, [*ids, *sorted(attached)]) if attached else list(ids)
-
-
-def with_earlier_versions(archive: Archive, ids: Sequence[str]) -> list[str]:
-    query = "SELECT document_id FROM replacements WHERE is_version AND list_contains(?, replaced_by)"
-    with archive.reading() as connection:
-        earlier = set(fetch_column(connection, query, [list(ids)])) - set(ids)
-    return with_earlier_versions(archive, [*ids, *sorted(earlier)]) if earlier else list(ids)
+        found = {one: reason for one, reason in connection.execute(query, [list(ids)]).fetchall() if one not in ids}
+    return found | going_with(archive, [*ids, *found]) if found else {}
 
 
 def delete_documents(archive: Archive, ids: Sequence[str]) -> None:
@@ -30,7 +27,10 @@ def delete_documents(archive: Archive, ids: Sequence[str]) -> None:
         unsettle_names(archive, ids)
         _forget_aliases(connection, ids)
         query = "SELECT document_id FROM replacements WHERE list_contains(?, replaced_by)"
-        reopen(archive, "comparison", duplicates_of(archive, ids) + fetch_column(connection, query, [list(ids)]))
+        reopen(archive, "document_versions", fetch_column(connection, query, [list(ids)]))
+        reopen(archive, "duplicates", duplicates_of(archive, ids))
+        query = "DELETE FROM pending WHERE number IN (SELECT number FROM progress WHERE list_contains(?, document_id))"
+        connection.execute(query, [list(ids)])
         tables = """SELECT table_name FROM duckdb_tables() SEMI JOIN (
             FROM duckdb_columns() WHERE column_name = 'document_id') USING (table_oid)"""
         for table in fetch_column(connection, tables):

@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from pathlib import Path, PurePath
 
 from docmind_assets.archive.archive import Archive
+from docmind_assets.archive.progress import reopen
 from docmind_assets.archive.projections import record_row
 from docmind_assets.archive.rows import fetch_column, insert_rows, replace_rows
 from docmind_assets.model.record import Record
@@ -59,6 +60,11 @@ def mail_depth(archive: Archive, document_id: str) -> int:
         return int(fetch_column(connection, query, [document_id])[0])
 
 
+def attachment_ids(archive: Archive, mail_id: str) -> list[str]:
+    with archive.reading() as connection:
+        return fetch_column(connection, "SELECT DISTINCT document_id FROM document_paths WHERE mail_id = ?", [mail_id])
+
+
 def removed_ids(archive: Archive) -> set[str]:
     with archive.reading() as connection:
         return set(fetch_column(connection, "SELECT content_id FROM removed"))
@@ -81,23 +87,26 @@ def register(archive: Archive, arrivals: Sequence[Arrival]) -> list[str]:
         return []
     with archive.writing() as connection:
         removed = removed_ids(archive)
-        _note_sources(connection, [arrival for arrival in arrivals if arrival.signature], removed)
+        _note_sources(archive, connection, [arrival for arrival in arrivals if arrival.signature], removed)
         kept = [arrival for arrival in arrivals if arrival.document_id not in removed]
         _note_paths(connection, kept)
-        _drop_vanished_paths(connection, [arrival.document_id for arrival in kept if arrival.signature])
+        renamed = _drop_vanished_paths(connection, [arrival.document_id for arrival in kept if arrival.signature])
+        reopen(archive, "search_index", renamed)
         refused = [Record(id=one.document_id, status="quarantined", error=one.refusal) for one in kept if one.refusal]
         replace_rows(connection, "records", [record_row(record) for record in refused])
-        return _enqueue(connection, [arrival for arrival in kept if not arrival.refusal])
+        new = _add_documents(connection, [arrival for arrival in kept if not arrival.refusal])
+        reopen(archive, "parsed_documents", new)
+    return new
 
 
-def _note_sources(connection: Connection, arrivals: list[Arrival], removed: set[str]) -> None:
+def _note_sources(archive: Archive, connection: Connection, arrivals: list[Arrival], removed: set[str]) -> None:
     if not arrivals:
         return
     query = "SELECT path, content_id FROM sources WHERE path IN (SELECT unnest(?))"
     held_before = dict(connection.execute(query, [[arrival.path for arrival in arrivals]]).fetchall())
     for arrival in arrivals:
         if (old := held_before.get(arrival.path, arrival.document_id)) != arrival.document_id:
-            _note_replacement(connection, old, arrival, removed)
+            reopen(archive, "document_versions", _note_replacement(connection, old, arrival, removed))
     # Every empty file is the same document, so one that was superseded elsewhere may be here again.
     connection.execute(
         f"DELETE FROM replacements WHERE document_id IN (SELECT unnest(?)) AND document_id IN ({_QUARANTINED})",
@@ -107,20 +116,20 @@ def _note_sources(connection: Connection, arrivals: list[Arrival], removed: set[
     replace_rows(connection, "sources", rows, key="path")
 
 
-def _note_replacement(connection: Connection, old: str, arrival: Arrival, removed: set[str]) -> None:
+def _note_replacement(connection: Connection, old: str, arrival: Arrival, removed: set[str]) -> list[str]:
+    """Returns the documents that may now be versions of each other."""
     new = arrival.document_id
+    if new in removed:
+        return []
     # What a half-written file replaced, the finished one replaces too.
     query = f"""SELECT document_id FROM replacements
         WHERE replaced_by = ? AND path = ? AND (is_version IS NULL OR replaced_by IN ({_QUARANTINED}))"""
     replaced = {old, *fetch_column(connection, query, [old, arrival.path])} - {new, *removed}
-    if new not in removed:
-        # A file may be changed back, which makes its first version the latest again.
-        connection.execute("DELETE FROM replacements WHERE document_id = ?", [new])
-        rows = [{"document_id": one, "replaced_by": new, "path": arrival.path} for one in sorted(replaced)]
-        insert_rows(connection, "replacements", rows)
-        connection.execute(
-            "UPDATE progress SET comparison = NULL WHERE list_contains(?, document_id)", [[*replaced, new]]
-        )
+    # A file may be changed back, which makes its first version the latest again.
+    connection.execute("DELETE FROM replacements WHERE document_id = ?", [new])
+    rows = [{"document_id": one, "replaced_by": new, "path": arrival.path} for one in sorted(replaced)]
+    insert_rows(connection, "replacements", rows)
+    return [*replaced, new]
 
 
 def _note_paths(connection: Connection, arrivals: list[Arrival]) -> None:
@@ -135,8 +144,12 @@ def _note_paths(connection: Connection, arrivals: list[Arrival]) -> None:
     )
 
 
-def _drop_vanished_paths(connection: Connection, ids: list[str]) -> None:
-    """These documents have just been seen in a file, so a path that no longer holds them was their name before."""
+def _drop_vanished_paths(connection: Connection, ids: list[str]) -> list[str]:
+    """These documents have just been seen in a file, so a path that no longer holds them was their name before.
+
+    Returns those that lost a path.
+    """
+    renamed = []
     query = """SELECT document_id, path, content_id FROM document_paths JOIN sources USING (path)
         WHERE document_id IN (SELECT unnest(?::VARCHAR[])) QUALIFY count(*) OVER (PARTITION BY document_id) > 1"""
     for document_id, path, held in connection.execute(query, [ids]).fetchall():
@@ -144,10 +157,11 @@ def _drop_vanished_paths(connection: Connection, ids: list[str]) -> None:
         if held != document_id or not ("\\x" in path or os.path.lexists(path)):
             connection.execute("DELETE FROM document_paths WHERE document_id = ? AND path = ?", [document_id, path])
             connection.execute("DELETE FROM sources WHERE content_id = ? AND path = ?", [document_id, path])
-            connection.execute("UPDATE progress SET search_index = NULL WHERE document_id = ?", [document_id])
+            renamed.append(document_id)
+    return renamed
 
 
-def _enqueue(connection: Connection, arrivals: list[Arrival]) -> list[str]:
+def _add_documents(connection: Connection, arrivals: list[Arrival]) -> list[str]:
     ids = [arrival.document_id for arrival in arrivals] + [arrival.mail_id for arrival in arrivals if arrival.mail_id]
     query = "SELECT document_id, ingested_at FROM progress WHERE document_id IN (SELECT unnest(?::VARCHAR[]))"
     known = dict(connection.execute(query, [ids]).fetchall())

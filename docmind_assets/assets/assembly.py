@@ -1,41 +1,87 @@
 """The one place where assets, checks, the job and resources come together."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import cast
 
 import dagster as dg
 
-from docmind_assets.archive.archive import DATABASE_FILE
-from docmind_assets.assets import automation, checks, documents, ledger, questions
+from docmind_assets.archive.archive import Archive
+from docmind_assets.assets import automation, staleness
+from docmind_assets.assets.checks import archive_health
 from docmind_assets.assets.plan import JOB_NAME
-from docmind_assets.assets.runs import pipeline_resource
-from docmind_assets.providers import llm_endpoints
-from docmind_assets.settings import Settings
-from resources.dagster import DuckDbResource, OcrResource
+from docmind_assets.assets.resources import ArchiveResource, OcrResource, WorkersResource
+from docmind_assets.assets.step_assets import step_asset
+from docmind_assets.pipeline.steps import STEPS
+from docmind_assets.pipeline.watcher import Watcher
+from docmind_assets.providers import build_ocr_service, llm_endpoints
+from docmind_assets.settings import Settings, load_settings
+from resources.lasting import Lasting
 from resources.llm.dagster import llm_resources
 
-INGEST_JOB = dg.define_asset_job(JOB_NAME, description="Takes in new files and brings every stage up to date.")
+
+def build_definitions(
+    settings: Settings | None = None, resources: Mapping[str, object] | None = None
+) -> dg.Definitions:
+    """DocMind's assets, checks, job, schedule, sensors and resources, to merge with your own.
+
+    `settings` are by default those of the environment. `resources` replace the ones that the settings would give.
+    They name no executor and no IO manager, so yours stay in force.
+    """
+    return assemble(settings or load_settings(), resources or {}, Caller())
 
 
-def build_definitions(settings: Settings, resources: Mapping[str, object] | None = None) -> dg.Definitions:
-    """`resources` replace those that the settings would give."""
-    llm = settings.llm
-    return dg.Definitions(
-        assets=dg.load_assets_from_modules([documents, ledger, questions]),
-        asset_checks=[checks.archive_health],
-        jobs=[INGEST_JOB],
-        schedules=[automation.build_schedule(settings)],
-        sensors=[automation.build_sensor(settings)],
+@dataclass(frozen=True)
+class Caller:
+    """What a command that does a series of runs keeps from one to the next."""
+
+    archive: Archive | None = None
+    lasting: Lasting | None = None
+    watcher: Watcher = field(default_factory=Watcher)
+
+
+def assemble(settings: Settings, resources: Mapping[str, object], caller: Caller) -> dg.Definitions:
+    all_resources = {**_resources_of(settings, caller), **resources}
+    archive = cast(ArchiveResource, all_resources["archive"])
+    assets = [step_asset(step, settings, caller.watcher) for step in STEPS.values()]
+    job = dg.define_asset_job(
+        JOB_NAME,
+        # The checks for stale results are left to their sensor: each would add to the cost of every run.
+        dg.AssetSelection.assets(*assets).without_checks() | dg.AssetSelection.checks(archive_health),
+        description="Takes in new files and brings every step up to date.",
         # A process for each asset costs twenty times as much; the heavy steps have workers of their own.
-        executor=dg.in_process_executor,
-        resources={
-            "duckdb": DuckDbResource(path=str(settings.home / DATABASE_FILE)),
-            "ocr": OcrResource(engine=settings.ocr, workers=settings.workers, timeout=settings.worker_timeout),
-            **llm_resources(
-                llm_endpoints(settings), concurrency=llm.concurrency, retries=llm.retries, token_budget=llm.token_budget
-            ),
-            "pipeline": pipeline_resource(settings),
-            # Assets hand nothing to each other but through the archive, so Dagster stores no content.
-            "io_manager": dg.mem_io_manager,
-            **(resources or {}),
-        },
+        executor_def=dg.in_process_executor,
     )
+    return dg.Definitions(
+        assets=assets,
+        asset_checks=[archive_health, staleness.build_staleness_checks()],
+        jobs=[job],
+        schedules=[automation.build_schedule(archive, settings)],
+        sensors=[automation.build_sensor(archive), staleness.build_staleness_sensor(archive)],
+        resources=all_resources,
+    )
+
+
+def _resources_of(settings: Settings, caller: Caller) -> dict[str, object]:
+    llm, ocr, lasting = settings.llm, build_ocr_service(settings), caller.lasting
+    return {
+        "archive": ArchiveResource(home=str(settings.home), settings=settings, shared=caller.archive),
+        "workers": WorkersResource(
+            count=settings.workers, timeout=settings.worker_timeout, settings=settings, lasting=lasting
+        ),
+        "ocr": OcrResource(
+            engine=settings.ocr,
+            model=settings.mistral_ocr_model,
+            concurrency=llm.concurrency,
+            retries=llm.retries,
+            endpoint=ocr.endpoint if ocr else None,
+            lasting=lasting,
+        ),
+        **llm_resources(
+            llm_endpoints(settings),
+            lasting,
+            concurrency=llm.concurrency,
+            retries=llm.retries,
+            token_budget=llm.token_budget,
+        ),
+    }

@@ -8,11 +8,14 @@ import dagster as dg
 from docmind_assets.archive.archive import Archive
 from docmind_assets.archive.progress import Scope
 from docmind_assets.assets.liveness import BEGUN, PROCESS_TAG, cancel_dead_runs
+from docmind_assets.assets.partitions import month_key
 from docmind_assets.assets.plan import JOB_NAME, next_run
-from docmind_assets.assets.runs import month_key
+from docmind_assets.assets.resources import ArchiveResource
 from docmind_assets.errors import DocMindError
+from docmind_assets.pipeline.backlog import reopen_provisional
 from docmind_assets.pipeline.intake import survey
-from docmind_assets.pipeline.pipeline import Pipeline
+from docmind_assets.pipeline.lineage import tracked_steps
+from docmind_assets.pipeline.removing import finish_removals
 from docmind_assets.settings import Settings
 
 SENSOR_SECONDS = 10
@@ -20,21 +23,22 @@ SENSOR_SECONDS = 10
 PAUSE_AFTER_FAILURE_SECONDS = 300
 
 
-def _request(settings: Settings, instance: dg.DagsterInstance) -> dg.RunRequest | dg.SkipReason:
+def _request(archive: Archive, instance: dg.DagsterInstance) -> dg.RunRequest | dg.SkipReason:
     """Results of older versions or other settings are left to a backfill, where a person chooses the months."""
     cancel_dead_runs(instance)
     going = instance.get_runs(dg.RunsFilter(statuses=[dg.DagsterRunStatus.QUEUED, *BEGUN]))
     if any(run.job_name == JOB_NAME or PROCESS_TAG in run.tags for run in going):
         return dg.SkipReason("An ingest or a backfill is running.")
-    pipeline = Pipeline(Archive(settings))
+    finish_removals(archive)
+    settings = archive.settings
     changed: list[Path] = []
     faults: list[DocMindError] = []
     for folder in settings.folders:
         try:
-            changed += [folder] if survey(pipeline.archive, [folder], settings.settle_seconds).changed else []
+            changed += [folder] if survey(archive, [folder], settings.settle_seconds).changed else []
         except DocMindError as fault:
             faults.append(fault)
-    if plan := next_run(pipeline, changed, settings.settle_seconds):
+    if plan := next_run(archive, changed, settings.settle_seconds):
         return dg.RunRequest(partition_key=month_key(plan.month), run_config=plan.config)
     if faults:
         # Only now, so that one unmounted drive does not hold up the other folders.
@@ -49,35 +53,34 @@ def _has_just_failed(instance: dg.DagsterInstance) -> bool:
     )
 
 
-def build_sensor(settings: Settings) -> dg.SensorDefinition:
+def build_sensor(archive: ArchiveResource) -> dg.SensorDefinition:
     @dg.sensor(
         job_name=JOB_NAME,
         minimum_interval_seconds=SENSOR_SECONDS,
         default_status=dg.DefaultSensorStatus.RUNNING,
-        description="Starts a run when a file in `folders` is new and no longer changing, or work is unfinished.",
+        description="Starts a run for a file in `folders` that is new and no longer changing, for unfinished work, and"
+        " to report uploads and edits.",
     )
     def new_files(context: dg.SensorEvaluationContext) -> dg.RunRequest | dg.SkipReason:
         if _has_just_failed(context.instance):
             return dg.SkipReason("The last run failed; the next try is in a few minutes.")
-        return _request(settings, context.instance)
+        return _request(archive.open(), context.instance)
 
     return new_files
 
 
-def build_schedule(settings: Settings) -> dg.ScheduleDefinition:
+def build_schedule(archive: ArchiveResource, settings: Settings) -> dg.ScheduleDefinition:
     def scheduled_ingest(context: dg.ScheduleEvaluationContext) -> dg.RunRequest | dg.SkipReason:
-        Pipeline(Archive(settings)).retry_provisional(Scope())
-        return _request(settings, context.instance)
+        reopen_provisional(archive.open(), tracked_steps(), Scope())
+        return _request(archive.open(), context.instance)
 
     try:
-        return dg.ScheduleDefinition(
-            name="scheduled_ingest",
+        return dg.schedule(
             job_name=JOB_NAME,
             cron_schedule=settings.schedule,
             execution_timezone=settings.time_zone,
-            execution_fn=scheduled_ingest,
             default_status=dg.DefaultScheduleStatus.RUNNING,
             description="As the sensor does, and also asks again where a provider could not be reached.",
-        )
+        )(scheduled_ingest)
     except dg.DagsterInvalidDefinitionError:
         raise DocMindError('Setting `schedule` must be a cron line such as "0 3 * * *".') from None

@@ -6,7 +6,8 @@ import dagster as dg
 
 from docmind_assets.archive.integrity import broken_invariants
 from docmind_assets.archive.records import archive_counts
-from docmind_assets.assets.runs import PipelineResource
+from docmind_assets.assets.resources import ArchiveResource
+from docmind_assets.pipeline.steps import RECORDS
 
 HIGHEST_QUARANTINE_RATE = 0.1
 HIGHEST_REVIEW_RATE = 0.4
@@ -24,17 +25,18 @@ def _rate_check(name: str, count: int, total: int, highest: float) -> dg.AssetCh
 
 @dg.multi_asset_check(
     specs=[
-        dg.AssetCheckSpec(name, asset="validated_records", description=description)
+        dg.AssetCheckSpec(name, asset=RECORDS, description=description)
         for name, description in {
             "quarantine_rate": f"At most {HIGHEST_QUARANTINE_RATE:.0%} of the files are unreadable.",
             "review_rate": f"At most {HIGHEST_REVIEW_RATE:.0%} of the records wait for a person.",
             "archive_consistency": "The tables agree with each other. `docmind verify` also checks files and index.",
         }.items()
-    ]
+    ],
 )
-def archive_health(pipeline: PipelineResource) -> Iterator[dg.AssetCheckResult]:
-    with pipeline.archive.reading():
-        counts, broken = archive_counts(pipeline.archive), broken_invariants(pipeline.archive)
+def archive_health(archive: ArchiveResource) -> Iterator[dg.AssetCheckResult]:
+    opened = archive.open()
+    with opened.reading():
+        counts, broken = archive_counts(opened), broken_invariants(opened)
     yield _rate_check(
         "quarantine_rate", counts.quarantined, counts.archived + counts.quarantined, HIGHEST_QUARANTINE_RATE
     )

@@ -3,28 +3,35 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from docmind_assets.archive.archive import Archive
 from docmind_assets.archive.progress import Scope
 from docmind_assets.assets.plan import next_run
+from docmind_assets.pipeline import backlog
 from docmind_assets.pipeline.intake import Survey, survey
-from docmind_assets.pipeline.pipeline import Pipeline
-from docmind_assets.pipeline.upkeep import purge_removed
+from docmind_assets.pipeline.lineage import tracked_steps
+from docmind_assets.pipeline.watcher import Watcher
+from docmind_assets.pipeline.workers import Workers
+from resources.lasting import Lasting
 
 
-def ingest(pipeline: Pipeline, folders: Sequence[Path], *, only_unfinished: bool = False) -> Survey:
+def ingest(archive: Archive, folders: Sequence[Path], watcher: Watcher, *, only_unfinished: bool = False) -> Survey:
     """Returns what the folders held that was new or changed."""
-    found = survey(pipeline.archive, folders)
-    purge_removed(pipeline.archive)
-    pipeline.retry_provisional(Scope())
-    # Once only: a process with other settings makes results that look stale here, and the two would never finish.
-    if not only_unfinished and pipeline.due_by_month(Scope()):
-        pipeline.reopen_stale(Scope())
-    if plan := next_run(pipeline, folders if found.changed else []):
-        # The workers start up while Dagster is imported, which an ingest with nothing to do never needs.
-        pipeline.start_workers()
-        from docmind_assets.assets.in_process import runs_in_process
+    settings = archive.settings
+    with archive.database.kept_open(), Lasting() as lasting:
+        found = survey(archive, folders)
+        backlog.reopen_provisional(archive, tracked_steps(), Scope())
+        # Once only: a process with other settings makes results that look stale here, and the two would never finish.
+        if not only_unfinished:
+            backlog.reopen_stale(archive, tracked_steps(), Scope())
+        if plan := next_run(archive, folders if found.changed else []):
+            if expected := len(found.changed) + sum(backlog.unfinished_by_month(archive).values()):
+                watcher.expects(expected)
+                # The workers start up while Dagster is imported, which an ingest with nothing to do never needs.
+                lasting.keep(Workers, settings.workers, settings.worker_timeout, settings.dask_scheduler).start()
+            from docmind_assets.assets.in_process import runs_in_process
 
-        with runs_in_process(pipeline) as materialize:
-            while plan:
-                are_files_left = materialize(plan)
-                plan = next_run(pipeline, folders if are_files_left else [])
+            with runs_in_process(archive, lasting, watcher) as materialize:
+                while plan:
+                    are_files_left = materialize(plan)
+                    plan = next_run(archive, folders if are_files_left else [])
     return found

@@ -2,8 +2,6 @@
 
 from pathlib import Path
 
-from docmind_assets.privacy import switch_off_telemetry
-
 INSTANCE_SETTINGS = """\
 telemetry:
   enabled: false
@@ -18,7 +16,6 @@ concurrency:
 
 def instance_folder(home: Path) -> Path:
     """Settings that are already there are the user's, and stay."""
-    switch_off_telemetry()
     folder = home / "dagster"
     folder.mkdir(exist_ok=True)
     if not (settings_file := folder / "dagster.yaml").exists():

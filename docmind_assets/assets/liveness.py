@@ -1,6 +1,9 @@
 """Dagster never learns that a run's process was killed, and the run would block the queue and the sensor for good."""
 
+import socket
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import dagster as dg
 import psutil
@@ -15,11 +18,28 @@ BEGUN = [dg.DagsterRunStatus[name] for name in ("NOT_STARTED", "STARTING", "STAR
 
 def process_tag() -> dict[str, str]:
     process = psutil.Process()
-    return {PROCESS_TAG: f"{process.pid} {process.create_time()}"}
+    return {PROCESS_TAG: f"{process.pid} {process.create_time()} {socket.gethostname()}"}
+
+
+@contextmanager
+def tagged_with_process(context: dg.InitResourceContext) -> Iterator[None]:
+    """The tag is taken back afterwards: under another executor, the run goes on in other processes."""
+    instance, run = context.instance, context.run
+    if not (instance and run) or run.tags.get(PROCESS_TAG) == process_tag()[PROCESS_TAG]:
+        yield
+        return
+    instance.add_run_tags(run.run_id, process_tag())
+    try:
+        yield
+    finally:
+        if run.job_name != JOB_NAME:
+            instance.add_run_tags(run.run_id, {PROCESS_TAG: ""})
 
 
 def _is_alive(tag: str) -> bool:
-    pid, created = tag.split()
+    pid, created, *host = tag.split()
+    if host and host != [socket.gethostname()]:
+        return True  # there is no telling from here
     try:
         process = psutil.Process(int(pid))
         # A pid is used again in time, and setting the clock shifts a creation time a little.

@@ -6,11 +6,11 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from docmind_assets.answering import indexing
-from docmind_assets.archive.progress import Scope
+from docmind_assets.archive.archive import Archive
 from docmind_assets.archive.sources import now
-from docmind_assets.pipeline.pipeline import Pipeline
-from docmind_assets.pipeline.stages import STAGES
+from docmind_assets.archive.unreported import unreported_months
+from docmind_assets.pipeline import backlog
+from docmind_assets.pipeline.steps import PARSING, SOURCES, STEPS
 
 JOB_NAME = "ingest"
 # A run stops copying and parsing after these many seconds, so that its records appear while the rest waits.
@@ -24,17 +24,18 @@ class RunPlan:
     config: dict[str, Any]
 
 
-def next_run(pipeline: Pipeline, changed_folders: Sequence[Path], settle_seconds: float = 0) -> RunPlan | None:
-    """New files come first; they belong to this month. Then whatever is unfinished, the earliest month first."""
-    archive = pipeline.archive
-    due = {} if changed_folders else pipeline.due_by_month(Scope(only_unfinished=True))
-    if not (changed_folders or due or indexing.is_missing(archive) or indexing.standing_answers_due(archive)):
+def next_run(archive: Archive, changed_folders: Sequence[Path], settle_seconds: float = 0) -> RunPlan | None:
+    """New files come first; they belong to this month. Then what is unfinished or unreported, the earliest first."""
+    backlog.adopt_new_steps(archive)
+    months = [] if changed_folders else [*backlog.unfinished_by_month(archive), *unreported_months(archive, STEPS)]
+    if not (changed_folders or months or any(step.is_due(archive) for step in STEPS.values())):
         return None
-    stage = {"only_unfinished": True, "retry_providers": False}
-    folders = [str(folder) for folder in changed_folders]
-    configs = {
-        "source_files": {"folders": folders, "settle_seconds": settle_seconds, "seconds": COPY_SECONDS},
-        "parsed_documents": {**stage, "seconds": PARSE_SECONDS},
-        **dict.fromkeys(STAGES, stage),
+    configs: dict[str, dict[str, Any]] = {
+        step.name: {"only_unfinished": True, "retry_providers": False}
+        for step in STEPS.values()
+        if step.is_per_document
     }
-    return RunPlan(min(due, default=now()), {"ops": {name: {"config": config} for name, config in configs.items()}})
+    folders = [str(folder) for folder in changed_folders]
+    configs[SOURCES] = {"folders": folders, "settle_seconds": settle_seconds, "seconds": COPY_SECONDS}
+    configs[PARSING]["seconds"] = PARSE_SECONDS
+    return RunPlan(min(months, default=now()), {"ops": {name: {"config": config} for name, config in configs.items()}})

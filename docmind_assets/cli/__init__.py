@@ -10,6 +10,7 @@ from typing import Any
 
 import click
 
+from docmind_assets.cli.output import printable_messages
 from docmind_assets.errors import DocMindError
 from resources.errors import ResourceError
 
@@ -68,6 +69,7 @@ class Commands(click.Group):
             with formatter.section(title):
                 formatter.write_dl([(name, summary) for name, (_, summary) in section.items()])
 
+    @printable_messages()
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)

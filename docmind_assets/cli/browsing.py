@@ -8,7 +8,7 @@ import click
 from docmind_assets.archive.decisions import history
 from docmind_assets.archive.filters import DocumentFilter
 from docmind_assets.archive.records import count_records, find_document, get_record, iter_records, list_ids
-from docmind_assets.cli.options import filter_options, json_option, open_archive
+from docmind_assets.cli.options import browse_archive, filter_options, json_option
 from docmind_assets.cli.output import SHORT_ID, note, print_json_list, print_model, print_table, say
 from docmind_assets.model.record import Record
 
@@ -55,7 +55,7 @@ def list_documents(
     selection: DocumentFilter, quarantined: bool, all_versions: bool, limit: int | None, as_json: bool
 ) -> None:
     """List documents, the latest first."""
-    archive = open_archive()
+    archive = browse_archive()
     selection = replace(selection, status="quarantined" if quarantined else "archived", include_superseded=all_versions)
     limit = ROWS_IN_A_TABLE if limit is None and not as_json else limit
     with archive.reading():
@@ -77,7 +77,7 @@ def list_documents(
 @json_option
 def show(doc: str, as_text: bool, as_json: bool) -> None:
     """Show one record with its evidence and the changes made to it, or its text."""
-    archive = open_archive()
+    archive = browse_archive()
     with archive.reading():
         record = get_record(archive, find_document(archive, doc))
         edits = history(archive, record.id)

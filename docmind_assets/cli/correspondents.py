@@ -3,7 +3,7 @@
 import click
 
 from docmind_assets.archive.correspondents import list_correspondents
-from docmind_assets.cli.options import json_option, open_archive
+from docmind_assets.cli.options import browse_archive, json_option, open_archive
 from docmind_assets.cli.output import print_json, print_table, say
 from docmind_assets.pipeline import renaming
 
@@ -21,7 +21,7 @@ def correspondents(context: click.Context, as_json: bool) -> None:
 @json_option
 def list_all(as_json: bool) -> None:
     """List them, with their number of documents and the spellings that stand for them."""
-    known = list_correspondents(open_archive())
+    known = list_correspondents(browse_archive())
     if as_json:
         print_json([vars(one) for one in known])
         return

@@ -20,7 +20,7 @@ def dagster_ui(port: int) -> None:
     """
     from docmind_assets.assets.assembly import build_definitions
 
-    archive = open_archive()
+    archive = open_archive(may_create=True)
     # Here a wrong setting gets a plain message; later it would be a stack trace in the UI.
     build_definitions(archive.settings)
     if not archive.settings.folders:

@@ -66,9 +66,9 @@ def _about_home(home: Path) -> str:
 def _check_schedule(settings: Settings) -> None:
     """Only Dagster can tell, and it is slow to import."""
     if "schedule" in settings.model_fields_set:
-        from docmind_assets.assets.automation import build_schedule
+        from docmind_assets.assets.assembly import build_definitions
 
-        build_schedule(settings)
+        build_definitions(settings)
 
 
 def _flattened(values: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:

@@ -1,5 +1,6 @@
 """`review`, `set`, `unset`, `undo` and `remove`."""
 
+import sys
 from dataclasses import replace
 
 import click
@@ -7,10 +8,11 @@ import click
 from docmind_assets.archive.filters import DocumentFilter
 from docmind_assets.archive.records import count_records, find_document, get_record, get_records, iter_records, list_ids
 from docmind_assets.cli.browsing import print_record
-from docmind_assets.cli.options import filter_options, json_option, open_archive
+from docmind_assets.cli.options import browse_archive, filter_options, json_option, open_archive
 from docmind_assets.cli.output import SHORT_ID, count_of, note, print_json_list, print_table, say
+from docmind_assets.errors import UnconfirmedError
 from docmind_assets.model.record import Record
-from docmind_assets.pipeline import edits, upkeep
+from docmind_assets.pipeline import edits, removing
 from docmind_assets.pipeline.edit_values import EDITABLE_FIELDS, field_named, stored_form
 
 
@@ -23,7 +25,7 @@ def review(docs: tuple[str, ...], accept: bool, selection: DocumentFilter, as_js
     """List the documents that need a look and why, show some of them, or accept them."""
     if accept and not docs:
         raise click.UsageError("Name the documents to accept.")
-    archive = open_archive()
+    archive = browse_archive()
     ids = [find_document(archive, doc) for doc in docs] or list_ids(archive, replace(selection, needs_review=True))
     if accept:
         for document_id in ids:
@@ -91,7 +93,8 @@ def undo(doc: str) -> None:
 
 @click.command()
 @click.argument("docs", metavar="DOC...", nargs=-1, required=True)
-def remove(docs: tuple[str, ...]) -> None:
+@click.option("--yes", "-y", is_flag=True, help="Also remove their earlier versions and attachments, without asking.")
+def remove(docs: tuple[str, ...], yes: bool) -> None:
     """Remove documents, with every stored trace of their content. Their source files are not touched.
 
     They do not come back at the next ingest, unless it is given --readmit.
@@ -99,6 +102,10 @@ def remove(docs: tuple[str, ...]) -> None:
     archive = open_archive()
     ids = list(dict.fromkeys(find_document(archive, doc) for doc in docs))
     mails = {record.attached_to for record in get_records(archive, ids) if record.attached_to} - set(ids)
-    say(f"Removed {count_of(len(upkeep.remove_documents(archive, ids)), 'document')}.")
+    if companions := removing.companions_of(archive, ids):
+        note("\n  ".join(["These go too:", *companions.values()]))
+        if not (yes or (sys.stdin.isatty() and click.confirm("Remove them all?", err=True))):
+            raise UnconfirmedError("Nothing was removed. Give --yes to remove them all.")
+    say(f"Removed {count_of(len(removing.remove_documents(archive, ids, companions)), 'document')}.")
     for mail in get_records(archive, sorted(mails)):
         note(f"The mail {mail.file_name} ({mail.id[:SHORT_ID]}) still holds its attachment; remove it too.")

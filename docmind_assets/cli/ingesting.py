@@ -22,20 +22,22 @@ from docmind_assets.cli.interrupts import ending_on_interrupt
 from docmind_assets.cli.options import filter_options, open_archive
 from docmind_assets.cli.output import SHORT_ID, count_of, note, print_table, say
 from docmind_assets.cli.progress_bar import progress_bar
-from docmind_assets.pipeline import parse_runner, upkeep
-from docmind_assets.pipeline.pipeline import Pipeline
-from docmind_assets.pipeline.stages import ROUTING, STAGES
+from docmind_assets.pipeline.backlog import reopen_stale
+from docmind_assets.pipeline.lineage import names_of, tracked_steps
+from docmind_assets.pipeline.steps import PARSING, ROUTING
+from docmind_assets.pipeline.watcher import Watcher
+from docmind_assets.settings import load_settings
 
 QUARANTINED = DocumentFilter(status="quarantined")
 QUARANTINED_LISTED = 10
 
 
 @contextmanager
-def _working(archive: Archive) -> Iterator[Pipeline]:
+def _working(archive: Archive) -> Iterator[Watcher]:
     """Shows a progress bar, and afterwards the files that were newly quarantined."""
     before = set(list_ids(archive, QUARANTINED))
-    with ending_on_interrupt(), Pipeline(archive) as pipeline, progress_bar() as pipeline.on_progress:
-        yield pipeline
+    with ending_on_interrupt(), progress_bar() as watcher:
+        yield watcher
     with archive.reading():
         new = [one for one in list_ids(archive, QUARANTINED) if one not in before]
         records = get_records(archive, new[:QUARANTINED_LISTED]) if new else []
@@ -53,13 +55,14 @@ def ingest(folders: tuple[Path, ...], readmit: bool) -> None:
 
     Folders are read recursively and never changed. With no FOLDER, those of the `folders` setting are read.
     """
-    started, archive = time.monotonic(), open_archive()
-    if not (folders or archive.settings.folders):
+    started, settings = time.monotonic(), load_settings()
+    if not (folders or settings.folders):
         raise click.UsageError("Name a folder, or list some under `folders` in the settings.")
+    archive = open_archive(may_create=True)
     if readmit:
         removal.readmit_all(archive)
-    with _working(archive) as pipeline:
-        found = run_ingest(pipeline, folders or archive.settings.folders)
+    with _working(archive) as watcher:
+        found = run_ingest(archive, folders or archive.settings.folders, watcher)
     with archive.reading():
         counts, owner = archive_counts(archive), stored_owner(archive)
         passed_over = count_removed_among(archive, [file.path for file in found.changed])
@@ -83,8 +86,10 @@ def retry(docs: tuple[str, ...]) -> None:
     """Try quarantined files again: those named, or all."""
     archive = open_archive()
     ids = [find_document(archive, doc) for doc in docs] or list_ids(archive, QUARANTINED)
-    with _working(archive) as pipeline:
-        upkeep.redo(pipeline, ids)
+    with _working(archive) as watcher:
+        removal.forget_signatures(archive, ids)
+        progress.reopen(archive, PARSING, ids)
+        run_ingest(archive, [], watcher, only_unfinished=True)
     failed = [record for record in get_records(archive, ids) if record.status == "quarantined"]
     for record in failed:
         note(f"Still quarantined, {record.file_name}: {record.error}")
@@ -93,9 +98,7 @@ def retry(docs: tuple[str, ...]) -> None:
 
 @click.command()
 @click.argument("docs", metavar="[DOC]...", nargs=-1)
-@click.option(
-    "--stage", type=click.Choice([parse_runner.STEP, *STAGES]), help="Start here, also where it is up to date."
-)
+@click.option("--stage", type=click.Choice(names_of(tracked_steps())), help="Start here, also where it is up to date.")
 @click.option(
     "--month", "months", multiple=True, type=click.DateTime(["%Y-%m"]), help="Only those ingested in this month."
 )
@@ -105,7 +108,7 @@ def reprocess(
 ) -> None:
     """Recompute records from the stored originals, and list the values that changed.
 
-    By default each document starts at its first stage whose version, settings or provider changed. No OCR is
+    By default each document starts at its first step whose version, settings or provider changed. No OCR is
     repeated, and every value set by hand is kept.
     """
     archive = open_archive()
@@ -114,11 +117,11 @@ def reprocess(
     scopes = [Scope.of_month(month, selection) for month in months] or [Scope(selection=selection)]
     ids = [one for scope in scopes for one in progress.scope_ids(archive, scope)]
     before = take_snapshot(archive, ids)
-    with _working(archive) as pipeline:
+    with _working(archive) as watcher:
         if stage or named:
-            progress.reopen(archive, stage or ROUTING.name, ids)
-        pipeline.reopen_stale(Scope(ids=tuple(ids)))
-        run_ingest(pipeline, [], only_unfinished=True)
+            progress.reopen(archive, stage or ROUTING, ids)
+        reopen_stale(archive, tracked_steps(), Scope(ids=tuple(ids)))
+        run_ingest(archive, [], watcher, only_unfinished=True)
     changes = changed_values(archive, before)
     if changes:
         rows = ([one.document_id[:SHORT_ID], one.field, one.old_value, one.new_value] for one in changes)

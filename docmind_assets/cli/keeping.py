@@ -6,14 +6,14 @@ from pathlib import Path
 import click
 
 from docmind_assets.answering import indexing
-from docmind_assets.archive.backup import restore_backup, write_backup
+from docmind_assets.archive.backup import require_history, restore_backup, write_backup
 from docmind_assets.assets.ingest import ingest
 from docmind_assets.cli.interrupts import ending_on_interrupt
 from docmind_assets.cli.options import FILE, open_archive
 from docmind_assets.cli.output import SHORT_ID, count_of, note, say
 from docmind_assets.errors import DocMindError
-from docmind_assets.pipeline.pipeline import Pipeline
 from docmind_assets.pipeline.verification import DAMAGED_ORIGINAL, find_faults, reopen_faulty
+from docmind_assets.pipeline.watcher import Watcher
 from docmind_assets.settings import load_settings
 
 IDS_LISTED = 20
@@ -24,11 +24,12 @@ IDS_LISTED = 20
 def verify(repair: bool) -> None:
     """Check the originals against their hashes, and the tables and the search index against each other."""
     archive = open_archive()
+    require_history(archive)
     count, faults = find_faults(archive)
     if faults and repair:
         reopen_faulty(archive, faults)
-        with ending_on_interrupt(), Pipeline(archive) as pipeline:
-            ingest(pipeline, [], only_unfinished=True)
+        with ending_on_interrupt():
+            ingest(archive, [], Watcher(), only_unfinished=True)
         count, faults = find_faults(archive)
     for fault, ids in faults.items():
         say(f"{count_of(len(ids), 'document')}, {fault}: {' '.join(one[:SHORT_ID] for one in ids[:IDS_LISTED])}")

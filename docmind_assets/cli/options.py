@@ -1,6 +1,7 @@
 """What several commands share: opening the archive, and the filter options."""
 
 import functools
+import tempfile
 from collections.abc import Callable
 from datetime import date
 from pathlib import Path
@@ -8,8 +9,10 @@ from typing import Any
 
 import click
 
-from docmind_assets.archive.archive import Archive
+from docmind_assets.archive.archive import Archive, has_archive, require_archive
 from docmind_assets.archive.filters import DocumentFilter
+from docmind_assets.archive.removal import unpurged_ids
+from docmind_assets.cli.output import note
 from docmind_assets.errors import InvalidValueError
 from docmind_assets.model.registry import REGISTRY, find_type
 from docmind_assets.settings import load_settings
@@ -17,8 +20,27 @@ from docmind_assets.settings import load_settings
 FILE = click.Path(dir_okay=False, path_type=Path)
 
 
-def open_archive() -> Archive:
-    return Archive(load_settings())
+def open_archive(*, may_create: bool = False) -> Archive:
+    """Finishes a removal that was interrupted."""
+    settings = load_settings()
+    if not may_create:
+        require_archive(settings)
+    archive = Archive(settings)
+    if unpurged_ids(archive):
+        from docmind_assets.pipeline.removing import finish_removals
+
+        finish_removals(archive)
+    return archive
+
+
+def browse_archive() -> Archive:
+    """For a command that only prints. Where there is no archive it shows an empty one, and makes none."""
+    settings = load_settings()
+    if has_archive(settings):
+        return open_archive()
+    note(f"There is no archive in {settings.home}. Check DOCMIND_HOME, or run `docmind ingest`.")
+    scratch = click.get_current_context().with_resource(tempfile.TemporaryDirectory())
+    return Archive(settings.model_copy(update={"home": Path(scratch)}))
 
 
 def to_date(_: click.Context, __: click.Parameter, text: str | None) -> date | None:

@@ -6,15 +6,30 @@ from contextlib import contextmanager
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
 
-from docmind_assets.pipeline.commits import OnProgress
+from docmind_assets.pipeline.steps import PARSING, RECORDS
+from docmind_assets.pipeline.watcher import Watcher
 
-BARS = {"parsed_documents": "Reading", "validated_records": "Records"}
+BARS = {PARSING: "Reading", RECORDS: "Records"}
 # The time left is estimated over several runs, since reading pauses while each run's records are made.
 ESTIMATE_SECONDS = 600
 
 
+class _Bars(Watcher):
+    def __init__(self, bars: Progress) -> None:
+        self._bars = bars
+        self._tasks = {step: bars.add_task(label, total=None, visible=False) for step, label in BARS.items()}
+
+    def expects(self, document_count: int) -> None:
+        for task in self._tasks.values():
+            self._bars.update(task, total=document_count, visible=True)
+
+    def advanced(self, step: str) -> None:
+        if step in self._tasks:
+            self._bars.advance(self._tasks[step])
+
+
 @contextmanager
-def progress_bar() -> Iterator[OnProgress]:
+def progress_bar() -> Iterator[Watcher]:
     """On standard error, and only on a terminal."""
     console = Console(stderr=True)
     columns = (TextColumn("{task.description}"), BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
@@ -26,13 +41,4 @@ def progress_bar() -> Iterator[OnProgress]:
         speed_estimate_period=ESTIMATE_SECONDS,
         refresh_per_second=4,
     ) as bars:
-        tasks = {step: bars.add_task(label, total=None, visible=False) for step, label in BARS.items()}
-
-        def advance(step: str, count: int) -> None:
-            if step == "expected":
-                for task in bars.tasks:
-                    bars.update(task.id, total=task.completed + count, visible=True)
-            elif step in tasks:
-                bars.advance(tasks[step], count)
-
-        yield advance
+        yield _Bars(bars)

@@ -8,7 +8,7 @@ from docmind_assets.archive.archive import Archive
 from docmind_assets.archive.filters import DocumentFilter
 from docmind_assets.archive.records import count_records, find_document
 from docmind_assets.cli.batches import BatchClaim, BatchQuestion, read_batch
-from docmind_assets.cli.options import filter_options, json_option, open_archive
+from docmind_assets.cli.options import browse_archive, filter_options, json_option
 from docmind_assets.cli.output import SHORT_ID, note, print_json_list, print_model, print_table, printable, say
 from docmind_assets.errors import DocMindError
 from docmind_assets.model.answers import EMPTY_ARCHIVE, EMPTY_QUESTION, Answer, JudgedClaim
@@ -47,7 +47,7 @@ def search_documents(words: tuple[str, ...], selection: DocumentFilter, limit: i
     """Find the documents that have all the words of TEXT, in any inflection, the best match first."""
     from docmind_assets.answering.search import search
 
-    archive = open_archive()
+    archive = browse_archive()
     results = search(archive, _typed(words), selection, limit or count_records(archive, selection))
     if as_json:
         print_json_list(results)
@@ -99,7 +99,7 @@ def ask(
         raise click.UsageError("--each takes a QUESTION and filters, and no --document.")
     if selection != DocumentFilter() and not each:
         raise click.UsageError("Filters go with --each. For one answer, name the party or the year in the question.")
-    archive = open_archive()
+    archive = browse_archive()
     document_id = None if document is None else find_document(archive, document)
     if standing:
         _print_standing(archive, as_json)
@@ -176,7 +176,7 @@ def check(words: tuple[str, ...], document: str | None, batch: IO[bytes] | None,
 
     if bool(words) == bool(batch) or (words and document is None):
         raise click.UsageError("Give a CLAIM and --document, or --batch.")
-    archive = open_archive()
+    archive = browse_archive()
     judge = Judge(archive.settings)
 
     def judged(line: BatchClaim) -> JudgedClaim:

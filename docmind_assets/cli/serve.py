@@ -17,7 +17,7 @@ def serve(port: int, host: str) -> None:
 
     from docmind_assets.web.app import create_app
 
-    app = create_app(open_archive(), host)
+    app = create_app(open_archive(may_create=True), host)
     is_ipv6 = ":" in host
     with socket.create_server((host, port), family=socket.AF_INET6 if is_ipv6 else socket.AF_INET) as listener:
         note(f"DocMind is at http://{f'[{host}]' if is_ipv6 else host}:{port}/ (Ctrl-C stops it)")

@@ -1,57 +1,100 @@
 """Collects a step's results and commits them in batches, so that an interruption loses seconds of work."""
 
 import time
-from collections import Counter
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Sequence
 
+from docmind_assets.archive import progress
 from docmind_assets.archive.archive import Archive
-from docmind_assets.archive.progress import FAILED, StepResult, Ticket, store_results
+from docmind_assets.archive.progress import Ticket
 from docmind_assets.archive.projections import record_row
 from docmind_assets.archive.sources import Arrival, register
+from docmind_assets.archive.step_results import StepResult, replace_results
+from docmind_assets.archive.step_tables import store_records
 from docmind_assets.model.record import Record
+from docmind_assets.pipeline.lineage import following, upstream
+from docmind_assets.pipeline.step import EachDocument, Step, StepReport
+from docmind_assets.pipeline.steps import RECORDS, STEPS
+from docmind_assets.pipeline.watcher import Watcher
+from resources.errors import ResourceError
 
 BATCH_RESULTS = 500
 BATCH_SECONDS = 3
 
-OnProgress = Callable[[str, int], None]
+
+def may_be_a_documents_fault(archive: Archive, error: Exception) -> bool:
+    """Inside another transaction nothing can be tried again: that fails whole, and changes nothing."""
+    return not (isinstance(error, ResourceError | OSError | ImportError | MemoryError) or archive.database.is_in_block)
 
 
-@dataclass
-class StepReport:
-    """Counts and timings only: it goes to Dagster's storage, which must hold no content."""
-
-    document_count: int = 0
-    outcomes: Counter[str] = field(default_factory=Counter)
-    worker_seconds: float = 0
+def our_fault(step: Step, error: Exception) -> str:
+    """Without the error's own text, which may be the very thing that cannot be stored."""
+    return (
+        f"This is a fault in DocMind, not in the file: the step {step.name} failed on it ({type(error).__name__})."
+        " The file is kept. Please report this message, and run `docmind retry` once DocMind is updated."
+    )
 
 
 class Commits:
-    def __init__(self, archive: Archive, step: str, version: str, on_progress: OnProgress) -> None:
+    def __init__(self, archive: Archive, step: Step, watcher: Watcher) -> None:
         self.report = StepReport()
         self.attachments: list[Arrival] = []  # committed together with their mail's result
-        self._archive, self._step, self._version, self._on_progress = archive, step, version, on_progress
+        self._archive, self._step, self._watcher = archive, step, watcher
         self._results: list[StepResult] = []
         self._committed_at = time.monotonic()
 
-    def add(self, result: StepResult, outcome: str) -> None:
+    def add(self, result: StepResult) -> None:
         self._results.append(result)
-        self.report.document_count += 1
-        self.report.outcomes[outcome] += 1
-        self.report.worker_seconds += result.milliseconds / 1000
-        self._on_progress(self._step, 1)
+        self._watcher.advanced(self._step.name)
         if len(self._results) >= BATCH_RESULTS or time.monotonic() - self._committed_at > BATCH_SECONDS:
             self.commit()
 
-    def quarantine(self, ticket: Ticket, stamp: str, cause: str) -> None:
-        row = record_row(Record(id=ticket.document_id, status="quarantined", error=cause))
-        self.add(StepResult(ticket, stamp + FAILED, rows={"records": row}), "quarantined")
+    def fail(self, ticket: Ticket, cause: str) -> None:
+        self.add(self._failure(ticket, cause))
 
     def commit(self) -> None:
-        if self._results:
-            with self._archive.writing():
-                stored = store_results(self._archive, self._step, self._version, self._results)
-                mails = {result.ticket.document_id for result in stored}
-                register(self._archive, [arrival for arrival in self.attachments if arrival.mail_id in mails])
+        stored = [result for result in self._store_or_fail(self._results) if result.stamp] if self._results else []
         self._results, self.attachments = [], []
         self._committed_at = time.monotonic()
+        self.report.document_count += len(stored)
+        self.report.outcomes.update(result.outcome for result in stored)
+        self.report.worker_seconds += sum(result.milliseconds for result in stored) / 1000
+        if stored:
+            self._watcher.committed(self._step.name, len(stored), [one.ticket for one in stored if one.error])
+
+    def _failure(self, ticket: Ticket, cause: str) -> StepResult:
+        """A step that the record does not need fails without hiding the record."""
+        is_needed = self._step.name == RECORDS or self._step in upstream(STEPS[RECORDS])
+        stamp = self._step.stamp(self._archive.settings, has_failed=True)
+        return StepResult(ticket, stamp, "quarantined" if is_needed else "failed", error=cause)
+
+    def _store_or_fail(self, results: Sequence[StepResult]) -> list[StepResult]:
+        """Halves a batch that the database refuses, until the one result at fault is found."""
+        try:
+            return self._store(results)
+        except Exception as error:
+            if not may_be_a_documents_fault(self._archive, error):
+                raise
+            if half := len(results) // 2:
+                return self._store_or_fail(results[:half]) + self._store_or_fail(results[half:])
+            return self._store([self._failure(results[0].ticket, our_fault(self._step, error))])
+
+    def _store(self, results: Sequence[StepResult]) -> list[StepResult]:
+        """Returns those stored: a document that was edited or removed meanwhile keeps its newer state."""
+        archive, step = self._archive, self._step
+        with archive.writing():
+            good = progress.still_good(archive, [result.ticket for result in results])
+            stored = [result for result in results if result.ticket in good]
+            replace_results(archive, step.name, step.version, stored)
+            if isinstance(step.work, EachDocument) and step.work.table:
+                ids = [ticket.document_id for ticket in good]
+                step.work.table.store(archive, ids, [result.row for result in stored if result.row])
+            quarantined = [
+                Record(id=result.ticket.document_id, status="quarantined", error=result.error)
+                for result in stored
+                if result.outcome == "quarantined"
+            ]
+            store_records(archive, [], [record_row(record) for record in quarantined])
+            progress.mark_done(archive, step.name, good, following(step))
+            mails = {result.ticket.document_id for result in stored if not result.error}
+            register(archive, [arrival for arrival in self.attachments if arrival.mail_id in mails])
+        return stored

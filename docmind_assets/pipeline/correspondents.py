@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from docmind_assets.archive import correspondents, owner
 from docmind_assets.archive.archive import Archive
 from docmind_assets.archive.owner import Owner
-from docmind_assets.archive.progress import reopen, unsettle_names
+from docmind_assets.archive.progress import reopen
 from docmind_assets.model.results import Identity
 from docmind_assets.pipeline.clustering import Clustering
 from docmind_assets.pipeline.dossier import assistant_for
@@ -67,6 +67,12 @@ def settle_correspondents(archive: Archive) -> dict[str, Identity]:
     return identities
 
 
+def match_correspondents(archive: Archive, llm: LlmService | None) -> None:
+    identities = settle_correspondents(archive)
+    if llm:
+        ask_about_close_names(archive, llm, identities)
+
+
 def ask_about_close_names(archive: Archive, llm: LlmService, identities: Mapping[str, Identity]) -> None:
     """Lets a model choose among the close candidates of the names that would otherwise go to review."""
     for key, identity in sorted(identities.items()):
@@ -78,7 +84,7 @@ def ask_about_close_names(archive: Archive, llm: LlmService, identities: Mapping
             for other in correspondents.keys_of(archive, chosen)[:1] if chosen else []:
                 with archive.writing():
                     correspondents.add_links(archive, [(min(key, other), max(key, other), "llm")])
-                    unsettle_names(archive, [document_id])
+                    correspondents.unsettle_names(archive, [document_id])
     settle_correspondents(archive)
 
 

@@ -1,4 +1,4 @@
-"""What a stage is given."""
+"""What a step is given of one document."""
 
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, TypeVar, cast
@@ -19,7 +19,7 @@ Result = TypeVar("Result", bound=BaseModel)
 
 @dataclass
 class Dossier:
-    """One document: what earlier stages found, what people decided, and what the rest of the archive says."""
+    """One document: what earlier steps found, what people decided, and what the rest of the archive says."""
 
     document_id: str
     settings: Settings
@@ -35,13 +35,13 @@ class Dossier:
     def __getitem__(self, kind: type[Result]) -> Result:
         return cast(Result, self.results[kind])
 
-    def note(self, stage: str, version: str, milliseconds: float) -> None:
-        self.stage_versions[stage] = version
-        self.durations_ms[stage] = round(milliseconds, 2)
+    def note(self, step: str, version: str, milliseconds: float) -> None:
+        self.stage_versions[step] = version
+        self.durations_ms[step] = round(milliseconds, 2)
 
 
 def without_secrets(settings: Settings) -> Settings:
-    """Dossiers travel to workers, perhaps on other machines, and no stage needs a key or password."""
+    """Dossiers travel to workers, perhaps on other machines, and no step needs a key or password."""
     return settings.model_copy(update={"llm": LlmSettings(), "web": WebSettings(), "pdf_passwords": []})
 
 

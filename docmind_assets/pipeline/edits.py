@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
-from docmind_assets.archive import decisions, progress
+from docmind_assets.archive import decisions
 from docmind_assets.archive.archive import Archive
 from docmind_assets.archive.correspondents import unlearn_aliases
 from docmind_assets.archive.decisions import Action, Edit
@@ -13,11 +13,11 @@ from docmind_assets.errors import InvalidValueError
 from docmind_assets.extraction.tagging import normalize_tag
 from docmind_assets.model.record import Record
 from docmind_assets.pipeline.assembly import concern_key
+from docmind_assets.pipeline.changes import changing
 from docmind_assets.pipeline.edit_values import field_named, stored_form, typed_value
 from docmind_assets.pipeline.overrides import REVIEW, listed
-from docmind_assets.pipeline.pipeline import Pipeline
 from docmind_assets.pipeline.renaming import teach_alias
-from docmind_assets.pipeline.stages import ROUTING
+from docmind_assets.pipeline.steps import ROUTING
 
 
 def set_field(archive: Archive, document_id: str, field: str, text: str) -> Record:
@@ -94,20 +94,16 @@ def change_tags(archive: Archive, ids: Sequence[str], add: Sequence[str], remove
 
 @contextmanager
 def _editing(archive: Archive, *ids: str) -> Iterator[list[Record]]:
-    pipeline = Pipeline(archive)
-    with pipeline.catching_up():
-        with archive.writing():
-            records = [get_record(archive, document_id) for document_id in ids]
-            for record in records:
-                if record.status == "quarantined":
-                    raise InvalidValueError(f"{record.file_name} is quarantined and has no fields. {record.error}")
-            yield records
-            progress.reopen(archive, ROUTING.name, ids)
-            if not pipeline.llm:
-                # In the same transaction, which is quicker; but nobody should wait for the lock while a model thinks.
-                pipeline.rebuild_records(ids)
-        if pipeline.llm:
-            pipeline.rebuild_records(ids)
+    with changing(archive, "edit") as change, archive.writing():
+        records = [get_record(archive, document_id) for document_id in ids]
+        for record in records:
+            if record.status == "quarantined":
+                raise InvalidValueError(f"{record.file_name} is quarantined and has no fields. {record.error}")
+        yield records
+        change.reopen(ROUTING, ids)
+        if not change.pipeline.llm:
+            # In the same transaction, which is quicker; but nobody should wait for the lock while a model thinks.
+            change.finish(ids)
 
 
 def _set(archive: Archive, record: Record, field: str, value: str | None, action: Action) -> None:

@@ -1,32 +1,24 @@
 """The record of one file, without an archive."""
 
 import hashlib
-import time
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from docmind_assets.archive.records import with_notice_deadline
 from docmind_assets.archive.sources import path_text
 from docmind_assets.errors import NotFoundError, UnreadableFileError
-from docmind_assets.model.pages import ParsedDocument
 from docmind_assets.model.record import Record
 from docmind_assets.parsing.limits import check_file_size
-from docmind_assets.parsing.parse import parse
-from docmind_assets.pipeline import parse_runner
-from docmind_assets.pipeline.dossier import Dossier, assistant_for
-from docmind_assets.pipeline.mistral_parsing import parse_remotely
-from docmind_assets.pipeline.parse_tasks import ocr_engine
-from docmind_assets.pipeline.stages import STAGES
-from docmind_assets.providers import build_llm_service, build_ocr_service
+from docmind_assets.pipeline.keepers import MemoryKeeper
+from docmind_assets.pipeline.lineage import upstream
+from docmind_assets.pipeline.steps import RECORDS, STEPS
+from docmind_assets.pipeline.tasks import Failure
+from docmind_assets.providers import llm_endpoints
 from docmind_assets.settings import Settings, load_settings
 
 if TYPE_CHECKING:
     from docmind_assets.pipeline.graph import AgenticDocumentIntelligenceService
-
-
-class _UnstoredReplies(dict[str, bytes]):
-    put = dict.__setitem__
 
 
 class HybridMetadataExtractor:
@@ -37,49 +29,40 @@ class HybridMetadataExtractor:
 
     def __init__(self, settings: Settings | None = None) -> None:
         self.settings = settings or load_settings()
+        self._steps = [step for step in (*upstream(STEPS[RECORDS]), STEPS[RECORDS]) if step.is_per_document]
 
     def extract(self, path: str | Path) -> Record:
         """A file that cannot be read gives a quarantined record, as it would in an archive."""
         file = Path(path).expanduser().resolve()
-        # Until the bytes are read, the path stands in for them.
-        document_id = hashlib.sha256(path_text(file).encode()).hexdigest()
         try:
             data = _read(file)
-            document_id = hashlib.sha256(data).hexdigest()
-            dossier = Dossier(document_id, self.settings, own_names=tuple(self.settings.own_names))
-            self._parse(data, dossier)
         except UnreadableFileError as error:
+            # Its bytes were never read, so its path stands in for them.
+            document_id = hashlib.sha256(path_text(file).encode()).hexdigest()
             record = Record(id=document_id, status="quarantined", error=str(error))
         else:
-            record = self._analyze(dossier)
+            document_id = hashlib.sha256(data).hexdigest()
+            state = self._analyze(MemoryKeeper(document_id, data, self.settings))
+            record = state["results"].get(RECORDS) or Record(id=document_id, status="quarantined", error=state["error"])
         record.paths = [path_text(file)]
         return with_notice_deadline(record)
 
-    def _parse(self, data: bytes, dossier: Dossier) -> None:
-        started = time.perf_counter()
-        passwords = parse_runner.passwords_of(self.settings)
-        parsed = parse(data, passwords=passwords, readings={}, ocr=None).document
-        if ocr := build_ocr_service(self.settings):
-            parsed = parse_remotely(data, parsed, ocr, self.settings, _UnstoredReplies()).document or parsed
-        parsed = parsed or parse(data, passwords=passwords, readings={}, ocr=ocr_engine()).document
-        assert parsed, "with an engine, no page is left unread"
-        dossier.results[ParsedDocument] = parsed
-        dossier.note(parse_runner.STEP, parse_runner.VERSION, (time.perf_counter() - started) * 1000)
-
-    def _analyze(self, dossier: Dossier) -> Record:
-        dossier.assistant = assistant_for(build_llm_service(self.settings), self.settings, _UnstoredReplies())
-        if dossier.assistant:
-            return self._service.analyze(dossier)
-        for stage in STAGES.values():
-            stage.apply(dossier)
-        return dossier[Record]
+    def _analyze(self, keeper: MemoryKeeper) -> dict[str, Any]:
+        """Rules alone take the graph's nodes in turn, which spares a second for importing LangGraph."""
+        if llm_endpoints(self.settings):
+            return self._service.analyze(keeper)
+        results: dict[str, Any] = {}
+        for step in self._steps:
+            if isinstance(found := keeper.perform(step, results), Failure):
+                return {"results": results, "error": found.message}
+            results[step.name] = found
+        return {"results": results}
 
     @cached_property
     def _service(self) -> "AgenticDocumentIntelligenceService":
-        """LangGraph takes a second to import, which rules alone can do without."""
         from docmind_assets.pipeline.graph import AgenticDocumentIntelligenceService
 
-        return AgenticDocumentIntelligenceService()
+        return AgenticDocumentIntelligenceService(self._steps)
 
 
 def _read(file: Path) -> bytes:

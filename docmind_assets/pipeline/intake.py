@@ -1,6 +1,7 @@
 """Finds new and changed files, and copies them into the archive. Sources are only read."""
 
 import hashlib
+import math
 import os
 import re
 import time
@@ -144,3 +145,18 @@ def take_in(archive: Archive, files: Sequence[SourceFile], deadline: float) -> C
             known = len(arrivals) - new - refused
             outcomes += Counter(new=new, known=known, refused=refused, changing=len(batch) - len(arrivals))
     return outcomes
+
+
+def take_in_folders(
+    archive: Archive,
+    _llm: object,
+    folders: Sequence[str] | None = None,
+    settle_seconds: float | None = None,
+    seconds: float | None = None,
+) -> dict[str, int]:
+    """What is not given comes from the settings."""
+    settings, deadline = archive.settings, time.monotonic() + (seconds or math.inf)
+    chosen = settings.folders if folders is None else [Path(folder) for folder in folders]
+    found = survey(archive, chosen, settings.settle_seconds if settle_seconds is None else settle_seconds)
+    counts = {"unchanged": found.unchanged_count, "unreadable folders": len(found.unreadable_folders)}
+    return counts | take_in(archive, found.changed, deadline)

@@ -2,7 +2,8 @@
 
 import math
 import time
-from collections.abc import Iterator, Sequence
+import zlib
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import partial
@@ -12,42 +13,27 @@ from pydantic import TypeAdapter
 
 from docmind_assets.archive.archive import PAGES_FILE, READINGS_FILE, Archive
 from docmind_assets.archive.packing import pack_pages, unpack_pages
-from docmind_assets.archive.progress import FAILED, PROVISIONAL, Scope, StepResult, Ticket, due_tickets
+from docmind_assets.archive.progress import Ticket
 from docmind_assets.archive.sources import Arrival, first_path, mail_depth, path_text, removed_ids
+from docmind_assets.archive.step_results import PROVISIONAL, StepResult
 from docmind_assets.errors import UnreadableFileError
 from docmind_assets.parsing.limits import check_mail_nesting
 from docmind_assets.parsing.parse import Attachment, Reading
-from docmind_assets.pipeline.commits import Commits, OnProgress, StepReport
+from docmind_assets.pipeline.commits import Commits
 from docmind_assets.pipeline.intake import keep_bytes
 from docmind_assets.pipeline.mistral_parsing import RemoteParse, parse_remotely
+from docmind_assets.pipeline.parse_settings import passwords_of
 from docmind_assets.pipeline.parse_tasks import PageInput, ParseInput, ParseOutput, parse_file, scan_page
-from docmind_assets.pipeline.stages import stamp_of
+from docmind_assets.pipeline.step import Step, StepReport
 from docmind_assets.pipeline.tasks import CHUNK_ITEMS, Failure, Task, TaskQueue, chunked
-from docmind_assets.settings import Settings
+from docmind_assets.pipeline.watcher import Watcher
 from resources.document_store import ORIGINAL
 from resources.ocr.mistral import MistralOcr
 
-STEP = "parsed_documents"
-VERSION = "1"
 TICKETS_AT_ONCE = 5000
 PAGES_BETWEEN_SAVES = 10
 
 _READINGS = TypeAdapter(dict[str, Reading])
-
-
-def passwords_of(settings: Settings) -> list[str]:
-    return [password.get_secret_value() for password in settings.pdf_passwords]
-
-
-def _stamps(settings: Settings) -> tuple[str, str]:
-    """For a file that was read and for one that was not: new passwords matter to the second only."""
-    engine = [settings.mistral_ocr_model, settings.mistral_ocr_document_annotations] if settings.ocr != "local" else []
-    return stamp_of(VERSION, engine), stamp_of(VERSION, engine, passwords_of(settings))
-
-
-def fresh_stamps(settings: Settings) -> list[str]:
-    read, unread = _stamps(settings)
-    return [read, read + PROVISIONAL, unread + FAILED]
 
 
 @dataclass
@@ -59,18 +45,19 @@ class _LongScan:
 
 
 class ParseRunner:
-    def __init__(self, archive: Archive, queue: TaskQueue, service: MistralOcr | None, on_progress: OnProgress) -> None:
+    def __init__(
+        self, archive: Archive, step: Step, queue: TaskQueue, service: MistralOcr | None, watcher: Watcher
+    ) -> None:
         self._archive, self._queue, self._service = archive, queue, service
         self._calls = ThreadPoolExecutor(archive.settings.llm.concurrency)
-        self._stamp, self._unread_stamp = _stamps(archive.settings)
+        self._stamp = step.stamp(archive.settings)
         self._passwords = passwords_of(archive.settings)
-        self._commits = Commits(archive, STEP, VERSION, on_progress)
+        self._commits = Commits(archive, step, watcher)
 
-    def run(self, scope: Scope, deadline: float) -> StepReport:
+    def run(self, due: Callable[[int], list[Ticket]], deadline: float) -> StepReport:
         """With a deadline, begins no document after it, and no more than the later stages finish in about as long."""
-        fresh = fresh_stamps(self._archive.settings)
         try:
-            while tickets := due_tickets(self._archive, STEP, fresh, scope, TICKETS_AT_ONCE):
+            while tickets := due(TICKETS_AT_ONCE):
                 self._queue.run(self._tasks(tickets, deadline))
                 self._commits.commit()
                 if time.monotonic() > deadline or (math.isfinite(deadline) and len(tickets) == TICKETS_AT_ONCE):
@@ -90,7 +77,7 @@ class ParseRunner:
         data = folder.get(ORIGINAL)
         if data is None:
             cause = "The archive's copy of this file is missing: run `docmind retry`, then ingest its folder again."
-            self._commits.quarantine(ticket, self._unread_stamp, cause)
+            self._commits.fail(ticket, cause)
             return None
         readings = folder.get(READINGS_FILE)
         return ParseInput(ticket, data, self._passwords, _READINGS.validate_json(readings) if readings else {})
@@ -117,7 +104,7 @@ class ParseRunner:
 
     def _collect(self, given: ParseInput, output: ParseOutput | Failure) -> None:
         if isinstance(output, Failure):
-            self._commits.quarantine(given.ticket, self._unread_stamp, output.message)
+            self._commits.fail(given.ticket, output.message)
         elif output.packed_pages is not None:
             self._finish(given, output, output.packed_pages)
         elif len(output.unread_pages) == 1:
@@ -159,10 +146,12 @@ class ParseRunner:
             if output.attachments:
                 self._commits.attachments += self._keep_attachments(ticket.document_id, output.attachments)
         except UnreadableFileError as error:
-            self._commits.quarantine(ticket, self._unread_stamp, str(error))
+            self._commits.fail(ticket, str(error))
             return
         stamp = self._stamp + (PROVISIONAL if given.is_provisional else "")
-        self._commits.add(StepResult(ticket, stamp, output.milliseconds), output.media_type)
+        self._commits.add(
+            StepResult(ticket, stamp, output.media_type, output.milliseconds, digest=zlib.crc32(packed_pages))
+        )
 
     def _keep_attachments(self, mail_id: str, attachments: Sequence[Attachment]) -> list[Arrival]:
         with self._archive.reading():

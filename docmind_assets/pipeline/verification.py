@@ -13,7 +13,8 @@ from docmind_assets.archive.integrity import broken_invariants
 from docmind_assets.archive.progress import Scope
 from docmind_assets.archive.records import list_ids
 from docmind_assets.errors import NotFoundError
-from docmind_assets.pipeline import parse_runner
+from docmind_assets.pipeline.backlog import unfinished_ids
+from docmind_assets.pipeline.steps import PARSING
 from resources.document_store import ORIGINAL
 
 DAMAGED_ORIGINAL = "the original is missing or does not match its hash"
@@ -26,7 +27,7 @@ def find_faults(archive: Archive) -> tuple[int, dict[str, list[str]]]:
     """How many documents were checked, and the ids that have each fault. Unfinished work is no fault."""
     with archive.reading():
         faults = defaultdict(list, broken_invariants(archive))
-        ids, unfinished = progress.scope_ids(archive, Scope()), progress.unfinished_ids(archive)
+        ids, unfinished = progress.scope_ids(archive, Scope()), unfinished_ids(archive)
         readable = set(list_ids(archive, DocumentFilter(include_superseded=True)))
         searchable, indexed = set(list_ids(archive, DocumentFilter())), indexing.indexed_ids(archive)
     faults[NOT_INDEXED] = sorted(searchable - indexed - unfinished)
@@ -59,4 +60,4 @@ def reopen_faulty(archive: Archive, faults: dict[str, list[str]]) -> None:
         elif fault == WRONGLY_INDEXED:
             indexing.forget(archive, ids)
         else:
-            progress.reopen(archive, "search_index" if fault == NOT_INDEXED else parse_runner.STEP, ids)
+            progress.reopen(archive, indexing.STEP if fault == NOT_INDEXED else PARSING, ids)

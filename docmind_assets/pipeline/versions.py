@@ -11,7 +11,6 @@ from docmind_assets.model.registry import FIELD_KINDS
 from docmind_assets.pipeline.edit_values import stored_form
 from docmind_assets.pipeline.likeness import is_new_version
 from docmind_assets.pipeline.papers import load_paper
-from docmind_assets.pipeline.stages import ROUTING
 
 # A correction of one of these holds only while the document still reads as it did.
 READ_FROM_THE_PAGE = {*FIELD_KINDS, "parties", "notice_deadline"} - {"correspondent_name"}
@@ -53,7 +52,7 @@ def _hand_on_overrides(archive: Archive, old: str, new: str) -> None:
         if field not in READ_FROM_THE_PAGE or as_read.get(field) == stored_form(record, field):
             decisions.log_edit(archive, new, field, "set", stored_form(record, field), value)
             decisions.store_override(archive, new, field, value)
-    reopen(archive, ROUTING.name, [new])
+    reopen(archive, "routed_types", [new])
 
 
 def _take_back_overrides(archive: Archive, old: str, new: str) -> None:

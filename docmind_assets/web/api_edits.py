@@ -6,7 +6,7 @@ from pydantic import BaseModel, Field
 from docmind_assets.archive.decisions import Edit
 from docmind_assets.archive.records import get_record
 from docmind_assets.model.record import Record
-from docmind_assets.pipeline import edits, renaming, upkeep
+from docmind_assets.pipeline import edits, removing, renaming, uploads
 from docmind_assets.web.dependencies import DocumentId, TheArchive, TheServices
 
 router = APIRouter()
@@ -37,7 +37,8 @@ class Merger(BaseModel):
 @router.post("/documents", status_code=201)
 def upload(services: TheServices, file: UploadFile) -> Record:
     """Answers when the record is finished, or the file quarantined."""
-    return get_record(services.archive, upkeep.add_upload(services.pipeline(), file.filename or "", file.file.read()))
+    document_id = uploads.add_upload(services.archive, services.workers, file.filename or "", file.file.read())
+    return get_record(services.archive, document_id)
 
 
 @router.patch("/documents/{id}")
@@ -64,14 +65,15 @@ def undo(archive: TheArchive, document_id: DocumentId) -> Edit:
 @router.post("/documents/{id}/reprocess")
 def reprocess(services: TheServices, document_id: DocumentId) -> Record:
     """Also retries a quarantined file."""
-    upkeep.redo(services.pipeline(), [document_id])
+    uploads.read_again(services.archive, services.workers, document_id)
     return get_record(services.archive, document_id)
 
 
 @router.delete("/documents/{id}")
-def remove(archive: TheArchive, document_id: DocumentId) -> list[str]:
-    """Returns the ids removed: a mail takes its attachments along."""
-    return upkeep.remove_documents(archive, [document_id])
+def remove(archive: TheArchive, document_id: DocumentId, with_others: bool = False) -> list[str]:
+    """Returns the ids removed. If earlier versions or attachments would go too, it needs `with_others` or gives 409."""
+    confirmed = removing.companions_of(archive, [document_id]) if with_others else {}
+    return removing.remove_documents(archive, [document_id], confirmed)
 
 
 @router.post("/tags", status_code=204)

@@ -11,7 +11,7 @@ from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
 
 from docmind_assets.archive.archive import Archive
-from docmind_assets.errors import DocMindError, NotFoundError
+from docmind_assets.errors import DocMindError, NotFoundError, UnconfirmedError
 from docmind_assets.parsing.limits import MAX_FILE_BYTES, MEGABYTE
 from docmind_assets.web import api_edits, api_reads
 from docmind_assets.web.guard import Guard, check_address
@@ -54,6 +54,8 @@ def _explain(request: Request, error: Exception) -> Response:
     match error:
         case RequestValidationError():
             status, message = 422, "; ".join(f"{fault['loc'][-1]}: {fault['msg']}" for fault in error.errors())
+        case UnconfirmedError():
+            status, message = 409, str(error)
         case DocMindError():
             status, message = 404 if isinstance(error, NotFoundError) else 422, str(error)
         case ResourceError() | OSError():

@@ -3,7 +3,7 @@
 from docmind_assets.archive.archive import Archive
 from docmind_assets.errors import DocMindError, NotFoundError
 from docmind_assets.parsing.render import render_page
-from docmind_assets.pipeline.parse_runner import passwords_of
+from docmind_assets.pipeline.parse_settings import passwords_of
 from resources.workers import LocalWorkers, WorkerLostError
 
 THUMBNAIL_FILE = "thumbnail.jpg"

@@ -3,25 +3,25 @@
 import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from dataclasses import dataclass
 
 from docmind_assets.archive.archive import Archive
-from docmind_assets.pipeline.pipeline import Pipeline
+from docmind_assets.pipeline.uploads import extraction_service
+from docmind_assets.pipeline.workers import Workers
 from docmind_assets.web.pictures import Pictures
 
 
+@dataclass(frozen=True)
 class Services:
-    def __init__(self, worker_owner: Pipeline, pictures: Pictures) -> None:
-        self.archive, self.pictures = worker_owner.archive, pictures
-        self._worker_owner = worker_owner
-        self._starting = threading.Lock()
-
-    def pipeline(self) -> Pipeline:
-        """With a token budget of its own, on workers that all requests share."""
-        with self._starting:
-            return Pipeline(self.archive, workers=self._worker_owner.start_workers())
+    archive: Archive
+    workers: Workers
+    pictures: Pictures
 
 
 @contextmanager
 def open_services(archive: Archive) -> Iterator[Services]:
-    with Pipeline(archive) as worker_owner, closing(Pictures(archive)) as pictures:
-        yield Services(worker_owner, pictures)
+    settings = archive.settings
+    workers = Workers(settings.workers, settings.worker_timeout, settings.dask_scheduler)
+    threading.Thread(target=extraction_service).start()
+    with archive.database.kept_open(), closing(workers), closing(Pictures(archive)) as pictures:
+        yield Services(archive, workers, pictures)

@@ -9,9 +9,8 @@ from docmind_assets.answering import indexing, nodes
 from docmind_assets.answering.ask import Asker
 from docmind_assets.answering.state import initial_state
 from docmind_assets.archive.answers import stored_answers
-from docmind_assets.assets.questions import query_answers
+from docmind_assets.assets.assembly import build_definitions
 from docmind_assets.model.answers import EMPTY_ARCHIVE, EMPTY_QUESTION, REFUSAL, Statement
-from docmind_assets.pipeline.pipeline import Pipeline
 from tests.llm.loopback import Loopback
 from tests.paperwork import invoice
 
@@ -195,8 +194,8 @@ def test_check_quotes_the_words_that_decide(filled, tmp_path):
 def test_standing_answers_are_renewed_when_documents_change_and_go_with_them(filled):
     def materialize(questions=None):
         config = {"ops": {"query_answers": {"config": {"questions": questions}}}}
-        pipeline = dg.ResourceDefinition.hardcoded_resource(Pipeline(filled.archive))
-        result = dg.materialize([query_answers], resources={"pipeline": pipeline}, run_config=config)
+        defined = build_definitions(filled.archive.settings)
+        result = dg.materialize(defined.assets, config, resources=defined.resources, selection=["query_answers"])
         return result.asset_materializations_for_node("query_answers")[0].metadata["answered"].value
 
     filled.settings["standing_questions"] = [QUESTION]
@@ -204,7 +203,7 @@ def test_standing_answers_are_renewed_when_documents_change_and_go_with_them(fil
     assert (materialize(["Which law governs?"]), materialize()) == (2, 0)
     assert not indexing.standing_answers_due(filled.archive)
     filled.ingest({"norvik.txt": agreement(law="Scotland")})
-    assert materialize() == 2
+    assert materialize() == 0
     assert "Scotland" in stored_answers(filled.archive)[1].citations[0].quote
     filled.run("remove norvik.txt")
     assert b"Scotland" not in filled.archive.database.path.read_bytes()

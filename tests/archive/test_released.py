@@ -12,10 +12,9 @@ from tests.paperwork import invoice
 RELEASED = sorted(Path(__file__).with_name("released").glob("format-*.tar.xz"))
 
 
-def test_there_is_one_for_each_format():
-    assert [file.name for file in RELEASED] == [
-        f"format-{int(step.name)}.tar.xz" for step in sorted(MIGRATIONS.iterdir())
-    ]
+def test_there_is_one_for_each_format_but_the_one_in_the_making():
+    formats = [f"format-{int(step.name)}.tar.xz" for step in sorted(MIGRATIONS.iterdir())]
+    assert [file.name for file in RELEASED] in (formats, formats[:-1])
 
 
 @pytest.mark.parametrize("packed", RELEASED, ids=lambda file: file.name)

@@ -6,11 +6,13 @@ import pytest
 from docmind_assets.archive.sources import now
 from docmind_assets.assets import plan
 from docmind_assets.assets.assembly import build_definitions
-from docmind_assets.assets.runs import month_key
+from docmind_assets.assets.partitions import month_key
 from docmind_assets.pipeline import intake
-from docmind_assets.pipeline.stages import STAGES
+from docmind_assets.pipeline.steps import STEPS
 from docmind_assets.settings import load_settings
 from tests.paperwork import invoice, receipt
+
+PER_DOCUMENT = [name for name, step in STEPS.items() if step.is_per_document]
 
 
 def definitions(desk, **settings):
@@ -41,16 +43,16 @@ def test_the_assets_turn_a_folder_into_records_and_report_counts(desk):
 
 def test_every_asset_explains_itself(desk):
     specs = definitions(desk).resolve_all_asset_specs()
-    assert {spec.key.path[-1] for spec in specs} >= {"source_files", "parsed_documents", *STAGES}
+    assert {spec.key.path[-1] for spec in specs} == set(STEPS)
     assert all(spec.description and spec.code_version and spec.group_name != "default" for spec in specs)
 
 
 def test_a_backfill_keeps_to_its_months_and_its_filter(desk):
     desk.ingest({"a.txt": invoice(), "r.txt": receipt()})
     assert metadata(materialize(desk, month="2026-01", language="de"), "document_summaries")["documents"] == 0
-    only_invoices = {"ops": {name: {"config": {"document_type": "invoice"}} for name in STAGES}}
+    only_invoices = {"ops": {name: {"config": {"document_type": "invoice"}} for name in PER_DOCUMENT}}
     result = materialize(desk, only_invoices, language="de")
-    assert [metadata(result, name)["documents"] for name in ("parsed_documents", *STAGES)] == [0, 0, 1, 1, 1, 1, 1]
+    assert [metadata(result, name)["documents"] for name in PER_DOCUMENT] == [0, 0, 1, 0, 0, 1, 1]
     assert desk.record("a.txt").title.startswith("Rechnung")
 
 

@@ -68,6 +68,13 @@ def test_no_command_prints_a_control_character(filled):
     assert {command: raw for command in commands if (raw := raw_in(filled.run(command)))} == {}
 
 
+def test_nor_does_an_error_or_an_ingest(filled):
+    filled.put("again/" + NAME, invoice("7"))
+    filled.put("damaged\x9b\u202e.pdf", b"%PDF-1.7 \x9b")
+    statuses = {f"ingest '{filled.folder}'": 0, "retry": 0, "reprocess": 0, f"show '{NAME}'": 1, f"list '{NAME}'": 2}
+    assert [command for command, status in statuses.items() if raw_in(filled.run(command, status=status))] == []
+
+
 def test_nor_does_a_providers_reply(filled, monkeypatch):
     with Loopback() as server:
         monkeypatch.setenv("DOCMIND_LLM__OPENAI__BASE_URL", server.url)

@@ -19,4 +19,4 @@ def test_a_provider_that_was_down_for_one_file_is_asked_about_the_next(desk, ser
 def test_without_a_provider_langgraph_is_not_loaded(desk):
     script = "import sys, docmind_assets as d; d.HybridMetadataExtractor().extract(sys.argv[1]); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script, desk.put("a.txt", invoice())], text=True).split()
-    assert ("docmind_assets.pipeline.stages" in loaded, "langgraph" in loaded) == (True, False)
+    assert ("docmind_assets.pipeline.steps" in loaded, "langgraph" in loaded) == (True, False)

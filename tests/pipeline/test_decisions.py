@@ -5,9 +5,13 @@ import pytest
 
 from docmind_assets.archive import progress, removal
 from docmind_assets.archive.decisions import history
-from docmind_assets.archive.progress import Scope, StepResult
+from docmind_assets.archive.progress import Scope
+from docmind_assets.archive.step_results import StepResult
 from docmind_assets.errors import InvalidValueError
-from docmind_assets.pipeline import edits, renaming, upkeep
+from docmind_assets.pipeline import edits, removing, renaming
+from docmind_assets.pipeline.commits import Commits
+from docmind_assets.pipeline.steps import STEPS
+from docmind_assets.pipeline.watcher import Watcher
 from tests.paperwork import invoice, mail
 
 
@@ -81,9 +85,13 @@ def test_an_accepted_review_stays_closed_until_the_value_changes(desk):
 
 
 def test_work_begun_before_an_edit_is_not_stored(filled):
-    [ticket] = progress.due_tickets(filled.archive, "tags", [], Scope())
+    progress.reopen(filled.archive, "tags")
+    [ticket] = progress.due_tickets(filled.archive, "tags", Scope())
     change(filled, "tags", "mine")
-    assert progress.store_results(filled.archive, "tags", "1", [StepResult(ticket, "stale", result="{}")]) == []
+    commits = Commits(filled.archive, STEPS["tags"], Watcher())
+    commits.add(StepResult(ticket, "stale", result="{}"))
+    commits.commit()
+    assert (commits.report.document_count, filled.ingest(), filled.record("a.txt").tags) == (0, {}, ["mine"])
 
 
 def test_a_correction_teaches_an_alias_and_unsetting_it_unlearns_it(filled):
@@ -124,7 +132,7 @@ def test_a_taught_alias_can_be_undone_after_a_rename(filled):
 def test_removal_forgets_given_names_and_the_inferred_owner(filled):
     filled.ingest({"b.txt": invoice("7", "Ostler Freight GmbH")})
     renaming.rename_correspondent(filled.archive, "Norvik", "Zyxwold")
-    upkeep.remove_documents(filled.archive, [record.id for record in filled.records()])
+    removing.remove_documents(filled.archive, [record.id for record in filled.records()])
     stored = filled.archive.database.path.read_bytes().lower()
     assert not [name for name in (b"norvik", b"zyxwold", b"quill") if name in stored]
 
@@ -134,8 +142,8 @@ def test_an_attachment_outlives_an_old_version_of_its_mail_and_can_be_readmitted
     desk.ingest({"m.eml": message})
     old = desk.id("m.eml")
     desk.ingest({"m.eml": b"X-Seen: yes\n" + message})
-    assert upkeep.remove_documents(desk.archive, [old]) == [old]
-    upkeep.remove_documents(desk.archive, [desk.id("bill.txt")])
+    assert removing.remove_documents(desk.archive, [old]) == [old]
+    removing.remove_documents(desk.archive, [desk.id("bill.txt")])
     removal.readmit_all(desk.archive)
     desk.ingest()
     assert desk.record("bill.txt").amount == 120
@@ -144,7 +152,7 @@ def test_an_attachment_outlives_an_old_version_of_its_mail_and_can_be_readmitted
 def test_removal_leaves_no_trace_and_the_document_stays_away(filled):
     filled.ingest({"m.eml": mail({"bill.txt": invoice("QZX77413", "Zyxwold Quarries Ltd")})})
     change(filled, "title", "Zyxwold, privately", "bill.txt")
-    assert len(upkeep.remove_documents(filled.archive, [filled.id("m.eml")])) == 2
+    assert len(removing.remove_documents(filled.archive, [filled.id("m.eml")], [filled.id("bill.txt")])) == 2
     for file in filter(lambda path: path.is_file(), filled.archive.home.rglob("*")):
         assert b"zyxwold" not in file.read_bytes().lower(), file
     filled.ingest({"again.eml": (filled.folder / "m.eml").read_bytes()})
@@ -154,5 +162,5 @@ def test_removal_leaves_no_trace_and_the_document_stays_away(filled):
 
 def test_removing_an_original_frees_its_duplicate(desk):
     desk.ingest({"a.txt": invoice(), "b.txt": invoice(footer="Again.")})
-    upkeep.remove_documents(desk.archive, [record.duplicate_of for record in desk.records() if record.duplicate_of])
+    removing.remove_documents(desk.archive, [record.duplicate_of for record in desk.records() if record.duplicate_of])
     assert [record.duplicate_of for record in desk.records()] == [None]

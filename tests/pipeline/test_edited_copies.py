@@ -6,7 +6,7 @@ from docmind_assets.archive import comparisons, decisions
 from docmind_assets.archive.comparisons import Duplicate, Likeness
 from docmind_assets.archive.filters import DocumentFilter
 from docmind_assets.errors import InvalidValueError
-from docmind_assets.pipeline import edits, upkeep
+from docmind_assets.pipeline import edits
 from tests.paperwork import invoice, receipt
 
 
@@ -65,7 +65,7 @@ def test_versions_stay_linked_past_a_half_written_one_and_are_removed_together(d
     for content in (b"", invoice(net="150.00")):
         desk.ingest({"a.txt": content})
     assert [record.amount for record in desk.records(DocumentFilter())] == [180]
-    upkeep.remove_documents(desk.archive, [desk.id("a.txt")])
+    desk.run("remove --yes a.txt")
     assert [record.status for record in desk.records()] == ["quarantined"]
 
 

@@ -16,7 +16,7 @@ from docmind_assets.errors import InvalidValueError
 from docmind_assets.model.results import Extraction
 from docmind_assets.model.tables import LineItem, Statement, TaxLine, Transaction
 from docmind_assets.model.values import Candidate, FieldValue
-from docmind_assets.pipeline import edits, upkeep
+from docmind_assets.pipeline import edits, removing
 from docmind_assets.pipeline.screening import screened
 from docmind_assets.text.periods import find_periods
 from tests.paperwork import invoice, receipt
@@ -117,7 +117,7 @@ def test_an_amount_that_format_1_stored_leaves_the_totals_and_stays_in_the_histo
         decisions.store_override(archive, record.id, "amount", f"{BARCODE}.00")
         replace_rows(connection, "records", [record_row(record)])
         connection.execute((MIGRATIONS / "0002" / "50_impossible_amounts.sql").read_text(encoding="utf-8"))
-    upkeep.remove_documents(desk.archive, [desk.id("c.txt")])
+    removing.remove_documents(desk.archive, [desk.id("c.txt")])
     assert (booked(desk), desk.record("a.txt").review_reasons) == ([60], ["invalid_value"])
     rebuilt = edits.set_field(desk.archive, record.id, "tags", "office")
     assert rebuilt.amount is None

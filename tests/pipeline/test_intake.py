@@ -28,7 +28,7 @@ def test_a_renamed_file_loses_its_old_name(desk):
 def test_an_unchanged_folder_is_neither_read_nor_computed_again(desk):
     assert set(desk.ingest({"a.txt": invoice()}).values()) == {1}
     assert survey(desk.archive, [desk.folder]).changed == []
-    assert set(desk.ingest().values()) == {0}
+    assert not desk.ingest()
 
 
 def test_a_change_that_keeps_size_and_time_is_still_seen(desk):

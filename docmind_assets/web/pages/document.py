@@ -9,6 +9,7 @@ from docmind_assets.archive.records import get_record
 from docmind_assets.model.record import Record
 from docmind_assets.model.registry import FIELD_KINDS, REGISTRY
 from docmind_assets.pipeline.edit_values import typed_form
+from docmind_assets.pipeline.removing import companions_of
 from docmind_assets.web.dependencies import DocumentId, TheArchive
 from docmind_assets.web.rendering import render
 from docmind_assets.web.sheets import PAGES_AT_ONCE, sheets_of
@@ -53,4 +54,5 @@ def document(
         entries=entries,
         edits=edits,
         overrides=overrides,
+        companions=companions_of(archive, [document_id]),
     )
