@@ -27,7 +27,7 @@ def llm_endpoints(settings: Settings) -> list[Endpoint]:
 
 
 def llm_stamp(settings: Settings) -> dict[str, object] | None:
-    """What a model's part in a record depends on, for the stages' versions. None when no provider is on."""
+    """What a model's part in a record depends on, for the steps' versions. None when no provider is on."""
     models = [f"{endpoint.provider}/{endpoint.model}/{endpoint.setup}" for endpoint in llm_endpoints(settings)]
     return {"prompts": PROMPT_VERSION, "models": models, "when": settings.llm.when} if models else None
 

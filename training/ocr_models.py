@@ -14,7 +14,8 @@ import onnx
 from numpy.typing import NDArray
 from onnx import GraphProto, ModelProto, NodeProto, helper, numpy_helper
 
-from resources.ocr.networks import MODELS_FOLDER, onnxruntime
+from resources.ocr.networks import MODELS_FOLDER
+from resources.onnx_runtime import onnxruntime
 
 _RUNTIME_DOMAIN = "com.microsoft"
 _SIGNS = "€£¥¢§°±×÷·•–—‘’“”„«»©®™²³¼½¾µ‰₹₺₽¿¡ºª"

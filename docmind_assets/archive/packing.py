@@ -1,4 +1,4 @@
-"""A parsed document as bytes. Each stage unpacks it again, so the format is chosen for speed."""
+"""A parsed document as bytes. Each step unpacks it again, so the format is chosen for speed."""
 
 import msgspec
 import zstandard

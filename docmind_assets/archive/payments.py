@@ -244,13 +244,3 @@ def statement_spans(archive: Archive) -> list[DateRange]:
         FROM bank_rows JOIN documents ON id = document_id WHERE document_type = 'bank_statement' GROUP BY id"""
     with archive.reading() as connection:
         return [DateRange(*row) for row in connection.execute(query).fetchall()]
-
-
-def count_matches(archive: Archive) -> dict[str, int]:
-    query = f"""SELECT
-        (SELECT count(*) FROM bank_rows),
-        (SELECT count(*) FROM payment_links WHERE is_certain),
-        (SELECT count(*) FROM ({_DOUBTFUL}))"""
-    with archive.reading() as connection:
-        [counts] = connection.execute(query).fetchall()
-    return dict(zip(("bank_rows", "matched", "doubtful"), counts, strict=True))

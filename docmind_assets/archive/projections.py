@@ -1,4 +1,4 @@
-"""The table rows that stage results turn into."""
+"""The table rows that step results turn into."""
 
 import re
 from typing import Any

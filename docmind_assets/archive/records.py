@@ -96,7 +96,7 @@ def get_records(archive: Archive, ids: Sequence[str]) -> list[Record]:
         records = dict(stored.fetchall())
         links = fetch_rows(
             connection,
-            f"""SELECT id, review_reasons, duplicate_of, superseded_by, paid, paths, attached_to
+            f"""SELECT id, review_reasons, duplicate_of, resembles, superseded_by, paid, paths, attached_to
             FROM all_documents JOIN (
                 SELECT document_id AS id, list(path ORDER BY mail_id IS NOT NULL, path) AS paths,
                     min(mail_id) AS attached_to
@@ -113,7 +113,11 @@ def _with_links(record: Record, links: dict[str, Any]) -> Record:
     record = record.model_copy(update=links | {"paths": list(dict.fromkeys(links["paths"]))})
     intelligence = record.metadata.intelligence
     if intelligence.validation and "possible_duplicate" in record.review_reasons:
-        message = "This looks like a second copy of another document, and is left out of totals."
+        message = (
+            "This looks like a second copy of another document, and is left out of totals."
+            if record.duplicate_of
+            else "This is much like another document, but not quite, so both count in totals."
+        )
         intelligence.validation.concerns.append(
             Concern(code="possible_duplicate", message=message, field="duplicate_of")
         )

@@ -64,12 +64,13 @@ def assemble(settings: Settings, resources: Mapping[str, object], caller: Caller
 
 def _resources_of(settings: Settings, caller: Caller) -> dict[str, object]:
     llm, ocr, lasting = settings.llm, build_ocr_service(settings), caller.lasting
+    # Configured at launch, a resource takes run config that names some of its fields and keeps the rest.
     return {
         "archive": ArchiveResource(home=str(settings.home), settings=settings, shared=caller.archive),
-        "workers": WorkersResource(
+        "workers": WorkersResource.configure_at_launch(
             count=settings.workers, timeout=settings.worker_timeout, settings=settings, lasting=lasting
         ),
-        "ocr": OcrResource(
+        "ocr": OcrResource.configure_at_launch(
             engine=settings.ocr,
             model=settings.mistral_ocr_model,
             concurrency=llm.concurrency,

@@ -31,7 +31,9 @@ def ingest(archive: Archive, folders: Sequence[Path], watcher: Watcher, *, only_
             from docmind_assets.assets.in_process import runs_in_process
 
             with runs_in_process(archive, lasting, watcher) as materialize:
+                done = []
                 while plan:
                     are_files_left = materialize(plan)
-                    plan = next_run(archive, folders if are_files_left else [])
+                    done.append(plan)
+                    plan = next_run(archive, folders if are_files_left else [], earlier=done)
     return found

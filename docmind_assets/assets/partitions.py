@@ -23,8 +23,5 @@ def is_monthly(step: Step) -> bool:
 
 
 def months_of(context: dg.AssetExecutionContext) -> Scope:
-    """A run that names no partition is for all of them."""
-    if not (context.has_partition_key or context.has_partition_key_range):
-        return Scope()
     start, end = (moment.replace(tzinfo=None) for moment in context.partition_time_window)
     return Scope(start, end)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, time
 from pathlib import Path
 from typing import Any
 
@@ -24,12 +24,20 @@ class RunPlan:
     config: dict[str, Any]
 
 
-def next_run(archive: Archive, changed_folders: Sequence[Path], settle_seconds: float = 0) -> RunPlan | None:
-    """New files come first; they belong to this month. Then what is unfinished or unreported, the earliest first."""
+def next_run(
+    archive: Archive, changed_folders: Sequence[Path], settle_seconds: float = 0, earlier: Sequence[RunPlan] = ()
+) -> RunPlan | None:
+    """New files come first; they belong to this month. Then what is unfinished or unreported, the earliest first.
+
+    What people have changed since the `earlier` runs of a series is left to the next, or they could keep it going.
+    """
     backlog.adopt_new_steps(archive)
-    months = [] if changed_folders else [*backlog.unfinished_by_month(archive), *unreported_months(archive, STEPS)]
-    if not (changed_folders or months or any(step.is_due(archive) for step in STEPS.values())):
-        return None
+    months: list[datetime] = []
+    if not changed_folders:
+        unreported = set(unreported_months(archive, STEPS)) - {plan.month for plan in earlier}
+        months = [*backlog.unfinished_by_month(archive), *unreported]
+        if not months and (earlier or not any(step.is_due(archive) for step in STEPS.values())):
+            return None
     configs: dict[str, dict[str, Any]] = {
         step.name: {"only_unfinished": True, "retry_providers": False}
         for step in STEPS.values()
@@ -38,4 +46,7 @@ def next_run(archive: Archive, changed_folders: Sequence[Path], settle_seconds: 
     folders = [str(folder) for folder in changed_folders]
     configs[SOURCES] = {"folders": folders, "settle_seconds": settle_seconds, "seconds": COPY_SECONDS}
     configs[PARSING]["seconds"] = PARSE_SECONDS
-    return RunPlan(min(months, default=now()), {"ops": {name: {"config": config} for name, config in configs.items()}})
+    this_month = datetime.combine(now().date().replace(day=1), time.min)
+    return RunPlan(
+        min(months, default=this_month), {"ops": {name: {"config": config} for name, config in configs.items()}}
+    )

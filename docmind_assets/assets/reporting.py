@@ -25,8 +25,7 @@ def materialization(
 ) -> dg.MaterializeResult[None]:
     results = f"SELECT {', '.join(_RESULT_COLUMNS)}, digest FROM step_results WHERE step = '{step.name}'"
     shown = step.shown if step.rows else _RESULT_COLUMNS
-    is_partitioned = is_monthly(step) and months.ingested_from is not None
-    rows = summarize_rows(archive, step.rows or results, shown, months if is_partitioned else None)
+    rows = summarize_rows(archive, step.rows or results, shown, months if is_monthly(step) else None)
     metadata: dict[str, Any] = {
         **counts,
         "dagster/row_count": rows.count,
@@ -34,7 +33,7 @@ def materialization(
     }
     if rows.preview:
         metadata["preview"] = dg.MetadataValue.md(_as_markdown(shown, rows))
-    if is_partitioned and "document_id" in rows.columns:
+    if is_monthly(step) and "document_id" in rows.columns:
         for key in context.partition_keys:
             count = rows.count_by_month.get(datetime.strptime(key, MONTH_FORMAT), 0)
             context.add_asset_metadata({"dagster/partition_row_count": count}, partition_key=key)

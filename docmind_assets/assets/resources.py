@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
-from typing import Any, Literal
+from typing import Any
 
 import dagster as dg
-from pydantic import Field, PrivateAttr
+from pydantic import Field, PrivateAttr, SecretStr
 
 from docmind_assets.archive.archive import Archive, require_archive
 from docmind_assets.assets.liveness import tagged_with_process
@@ -61,7 +61,8 @@ class ArchiveResource(dg.ConfigurableResource["ArchiveResource"]):
 class OcrResource(dg.ConfigurableResource[MistralOcr | None]):
     """How scans are read. A run may choose the local engine or another model, but cannot turn Mistral's on."""
 
-    engine: Literal["local", "mistral"] = "local"
+    # Not a Literal: for one, Dagster ignores the value that `configure_at_launch` was given.
+    engine: str = Field(default="local", description="`local` or `mistral`.")
     model: str = "mistral-ocr-latest"
     concurrency: int = 32
     retries: int = 2
@@ -73,6 +74,8 @@ class OcrResource(dg.ConfigurableResource[MistralOcr | None]):
         if self.engine == "local":
             yield None
             return
+        if self.engine != "mistral":
+            raise DocMindError(f"`ocr.engine` is {self.engine!r}. It takes local or mistral.")
         if self.endpoint is None:
             raise DocMindError('Only the settings can send scans to Mistral: set `ocr = "mistral"` there.')
         with shared_or_own(self.lasting) as lasting:
@@ -98,12 +101,15 @@ class WorkersResource(dg.ConfigurableResource[Workers]):
 
 def settings_of_run(settings: Settings, llm: LlmService | None, ocr: MistralOcr | None) -> Settings:
     """The settings as a run's resources have them. Stamps are made from these."""
-    endpoints = llm.endpoints if llm else ()
     providers: dict[str, ProviderSettings] = {
-        one.provider: (getattr(settings.llm, one.provider) or ProviderSettings()).model_copy(
-            update={"model": one.model}
+        one.provider: ProviderSettings(
+            model=one.model,
+            base_url=one.base_url,
+            api_key=SecretStr(one.api_key) if one.api_key else None,
+            timeout=one.timeout,
+            context_tokens=one.context_tokens,
         )
-        for one in endpoints
+        for one in (llm.endpoints if llm else ())
     }
     return settings.model_copy(
         update={

@@ -89,7 +89,7 @@ def _materialize(
         counts = {
             **({"documents": report.document_count} if step in tracked_steps() else {}),
             **report.outcomes,
-            **{f"by {cause}": count for cause, count in take_unreported(archive, step.name, months).items()},
+            **take_unreported(archive, step.name, months),
             **(pipeline.usage() - usage_before),
             "seconds": round(time.monotonic() - started, 2),
             **({"worker seconds": round(report.worker_seconds, 2)} if step.is_per_document else {}),

@@ -15,7 +15,7 @@ from docmind_assets.model.record import Record
 ROWS_IN_A_TABLE = 100
 SHOWN_WITHOUT_EVIDENCE = (
     *("id", "paths", "document_type", "subtype", "language", "page_count", "parties", "tags", "confidence"),
-    *("paid", "notice_deadline", "duplicate_of", "superseded_by", "attached_to"),
+    *("paid", "notice_deadline", "duplicate_of", "resembles", "superseded_by", "attached_to"),
 )
 
 

@@ -1,4 +1,4 @@
-"""The typed extraction stage: a document's fields by rules, each with its evidence and confidence."""
+"""The typed extraction step: a document's fields by rules, each with its evidence and confidence."""
 
 from collections.abc import Callable, Sequence
 from decimal import Decimal

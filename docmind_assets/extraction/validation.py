@@ -1,4 +1,4 @@
-"""The last stage: checks a document's final values, and says why a person should look."""
+"""Checks a document's final values, and says why a person should look."""
 
 import math
 import re

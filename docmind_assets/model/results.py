@@ -1,4 +1,4 @@
-"""What each stage finds in one document."""
+"""What each step finds in one document."""
 
 from typing import Literal
 

@@ -1,1 +1,1 @@
-"""The stages, and the two ways to run them: over a batch or over one document."""
+"""The steps, and the two ways to run them: over a batch or over one document."""

@@ -1,4 +1,4 @@
-"""Puts the stages' results together as a record."""
+"""Puts the steps' results together as a record."""
 
 from docmind_assets.extraction.summary.writing import describe
 from docmind_assets.extraction.validation import validate
@@ -56,7 +56,7 @@ def build_record(dossier: Dossier) -> Record:
             correspondent_resolution=resolution,
             tagging=tagging,
             validation=validation,
-            # Not copied, because this stage's own duration is still to be added.
+            # Not copied, because this step's own duration is still to be added.
             pipeline=PipelineInfo.model_construct(
                 stage_versions=dossier.stage_versions, durations_ms=dossier.durations_ms
             ),

@@ -14,9 +14,10 @@ from docmind_assets.pipeline.step import Step
 def adopt_new_steps(archive: Archive) -> None:
     """A step that the archive has never seen becomes pending for every document."""
     known = progress.known_steps(archive)
-    for step in tracked_steps():
-        if step.name not in known:
-            progress.begin_anew(archive, step.name, step.stamp(archive.settings))
+    if new := [step for step in tracked_steps() if step.name not in known]:
+        with archive.writing():
+            for step in new:
+                progress.begin_anew(archive, step.name, step.stamp(archive.settings))
 
 
 def stale_across(archive: Archive, steps: Collection[Step]) -> list[Step]:

@@ -23,7 +23,7 @@ MOST_ROUNDS = 4
 @dataclass
 class Change:
     pipeline: Pipeline
-    cause: str
+    cause: str  # the key under which the assets' metadata counts its documents
     own_ids: set[str] = field(default_factory=set)
     _reported: set[str] = field(default_factory=set)
 

@@ -94,7 +94,7 @@ def change_tags(archive: Archive, ids: Sequence[str], add: Sequence[str], remove
 
 @contextmanager
 def _editing(archive: Archive, *ids: str) -> Iterator[list[Record]]:
-    with changing(archive, "edit") as change, archive.writing():
+    with changing(archive, "edits") as change, archive.writing():
         records = [get_record(archive, document_id) for document_id in ids]
         for record in records:
             if record.status == "quarantined":

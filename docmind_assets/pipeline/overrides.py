@@ -1,4 +1,4 @@
-"""How a value that a person set enters the stages' results."""
+"""How a value that a person set enters the steps' results."""
 
 import json
 

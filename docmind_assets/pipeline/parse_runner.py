@@ -55,7 +55,7 @@ class ParseRunner:
         self._commits = Commits(archive, step, watcher)
 
     def run(self, due: Callable[[int], list[Ticket]], deadline: float) -> StepReport:
-        """With a deadline, begins no document after it, and no more than the later stages finish in about as long."""
+        """With a deadline, begins no document after it, and no more than the later steps finish in about as long."""
         try:
             while tickets := due(TICKETS_AT_ONCE):
                 self._queue.run(self._tasks(tickets, deadline))

@@ -23,7 +23,7 @@ def companions_of(archive: Archive, ids: Sequence[str]) -> dict[str, str]:
 
 def remove_documents(archive: Archive, ids: Sequence[str], confirmed: Collection[str] = ()) -> list[str]:
     """Returns all the ids removed. Nothing is, unless each of their companions is `confirmed`."""
-    with changing(archive, "removal") as change, archive.writing():
+    with changing(archive, "removals") as change, archive.writing():
         companions = companions_of(archive, ids)
         if companions.keys() - confirmed:
             raise UnconfirmedError(

@@ -32,7 +32,7 @@ def rename_correspondent(archive: Archive, name: str, new_name: str) -> None:
     new_name = " ".join(new_name.split())
     if not name_key(new_name):
         raise InvalidValueError("A correspondent's name needs at least one letter or digit.")
-    with changing(archive, "edit"), archive.writing():
+    with changing(archive, "edits"), archive.writing():
         old_name = find_correspondent(archive, name)
         keys = {*correspondents.keys_of(archive, old_name), *correspondents.keys_of(archive, new_name)}
         # An alias that a correction taught stays that correction's, so that undoing it still works.
@@ -52,7 +52,7 @@ def merge_correspondents(archive: Archive, name: str, into: str) -> str:
 
 def split_correspondent(archive: Archive, spelling: str) -> str:
     """Makes one printed name a correspondent of its own again. Returns the name that it was under."""
-    with changing(archive, "edit"), archive.writing():
+    with changing(archive, "edits"), archive.writing():
         name, key = find_correspondent(archive, spelling), name_key(spelling)
         keys = set(correspondents.keys_of(archive, name))
         if key not in keys or key == name_key(name):

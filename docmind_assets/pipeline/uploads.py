@@ -34,7 +34,7 @@ def add_upload(archive: Archive, workers: Workers, name: str, data: bytes) -> st
     finish_removals(archive)
     document_id = keep_bytes(archive, data)
     label = path_text(PurePath("uploads", PureWindowsPath(name).name or "upload"))
-    with changing(archive, "upload", workers) as change:
+    with changing(archive, "uploads", workers) as change:
         with archive.writing():
             removal.readmit(archive, [document_id])
             register(archive, [Arrival(document_id, label, len(data))])
@@ -45,7 +45,7 @@ def add_upload(archive: Archive, workers: Workers, name: str, data: bytes) -> st
 
 def read_again(archive: Archive, workers: Workers, document_id: str) -> None:
     """Quarantined or not. Overrides stay, and no OCR is repeated."""
-    with changing(archive, "reprocess", workers) as change:
+    with changing(archive, "reprocessed", workers) as change:
         with archive.writing():
             removal.forget_signatures(archive, [document_id])
             change.reopen(PARSING, [document_id])

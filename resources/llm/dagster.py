@@ -72,5 +72,5 @@ def llm_resources(endpoints: list[Endpoint], lasting: Lasting | None = None, **l
         "gemini": GeminiResource.configure_at_launch(endpoint=by_name.get("gemini")),
         "openai": OpenAiResource.configure_at_launch(endpoint=by_name.get("openai")),
     }
-    service = LlmResource(**providers, **limits, lasting=lasting, order=list(by_name))
+    service = LlmResource.configure_at_launch(**providers, **limits, lasting=lasting, order=list(by_name))
     return {**providers, "llm": service}

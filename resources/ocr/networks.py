@@ -1,17 +1,14 @@
 """The two neural networks: one finds lines of text, the other reads a line."""
 
-import os
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-# onnxruntime reads this once, as it is imported.
-os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-import onnxruntime
+from resources.onnx_runtime import onnxruntime
 
-__all__ = ["LINE_HEIGHT", "MODELS_FOLDER", "Detector", "Grey", "Recogniser", "Spelling", "onnxruntime"]
+__all__ = ["LINE_HEIGHT", "MODELS_FOLDER", "Detector", "Grey", "Recogniser", "Spelling"]
 
 MODELS_FOLDER = Path(__file__).parent / "models"
 LINE_HEIGHT = 48

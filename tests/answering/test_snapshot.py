@@ -9,6 +9,7 @@ from docmind_assets import build_graph_workflow
 from docmind_assets.answering import assisted, indexing, nodes, retrieve
 from docmind_assets.answering.ask import Asker
 from docmind_assets.answering.records import figures
+from docmind_assets.archive import progress
 from docmind_assets.archive.filters import DocumentFilter
 from docmind_assets.model.answers import REFUSAL
 from docmind_assets.web.app import create_app
@@ -126,6 +127,7 @@ def test_documents_that_an_ingest_has_not_indexed_yet_are_answered_for(desk, mon
     with monkeypatch.context() as ingest_under_way:
         ingest_under_way.setattr(indexing, "_due", lambda archive, limit: [])
         desk.ingest({"norvik.txt": agreement(), "a.txt": invoice()})
+    progress.reopen(desk.archive, indexing.STEP)
     monkeypatch.setattr(indexing, "_INGEST_BACKLOG", 2)
     asker = Asker(desk.archive)
     assert (asker.ask(TOTAL).totals, indexing.indexed_ids(desk.archive)) == ({"EUR": "120.00"}, set())

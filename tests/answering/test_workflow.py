@@ -205,6 +205,6 @@ def test_standing_answers_are_renewed_when_documents_change_and_go_with_them(fil
     filled.ingest({"norvik.txt": agreement(law="Scotland")})
     assert materialize() == 0
     assert "Scotland" in stored_answers(filled.archive)[1].citations[0].quote
-    filled.run("remove norvik.txt")
+    filled.run("remove --yes norvik.txt")
     assert b"Scotland" not in filled.archive.database.path.read_bytes()
     assert not stored_answers(filled.archive)

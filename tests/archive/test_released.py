@@ -1,6 +1,7 @@
 """An archive stored by any release opens, whole, in this one. The files in `released/` are never made anew."""
 
 import json
+import shutil
 import tarfile
 from pathlib import Path
 
@@ -30,3 +31,35 @@ def test_a_released_archive_opens_whole_and_goes_on(desk, tmp_path, packed):
     desk.ingest({"next.txt": invoice(issuer="Inkwell Stationery")})
     assert desk.record("next.txt").correspondent_name == "Inkwell & Co"
     assert desk.record("payslip.txt").tags == ["kept-by-hand"]
+
+
+def decisions_in(desk):
+    edited, renamed, accepted = (desk.record(f"{name}.txt") for name in ("edited", "renamed", "accepted"))
+    return edited.amount, edited.tags, edited.paid, renamed.correspondent_name, accepted.review_reasons
+
+
+@pytest.mark.parametrize("source", ["archive", "backup"])
+def test_format_1_keeps_what_people_decided_and_the_next_ingest_mends_what_it_got_wrong(desk, tmp_path, source):
+    with tarfile.open(Path(__file__).with_name("released") / "in-use-1.tar.xz") as files:
+        files.extractall(tmp_path, filter="data")
+    if source == "backup":
+        shutil.rmtree(tmp_path / "home")
+        desk.run("restore", tmp_path / "backup.zip")
+    decided = (99, ["kept"], True, "Ostler Group", [])
+    assert (len(desk.records()), decisions_in(desk)) == (10, decided)
+    assert (desk.record("photo.jpg").status, "720.00" in desk.run("show scanner.pdf --text").stdout) == (
+        "quarantined",
+        True,
+    )
+    desk.run("verify")
+    assert "title is now Mine" in desk.run("set attached.txt title Mine").stdout
+
+    desk.ingest({"removed.txt": (tmp_path / "removed.txt").read_bytes(), "next.txt": invoice("11", "Ostler Freight")})
+    assert (len(desk.records()), decisions_in(desk)) == (11, decided)
+    assert desk.record("next.txt").correspondent_name == "Ostler Group"
+    assert "Quill" in desk.run("show photo.jpg --text").stdout
+    assert "The total comes to 120.00" in desk.run("show scanner.pdf --text").stdout
+    assert [record.superseded_by for record in desk.records() if record.file_name == "slip.txt"] == [None, None]
+    desk.run("undo edited.txt")
+    desk.run("verify")
+    desk.run("backup", tmp_path / "backup.zip")

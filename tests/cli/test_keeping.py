@@ -1,9 +1,12 @@
 import shutil
+from pathlib import Path
 
 import pytest
 
 from docmind_assets.answering.indexing import index_folder
+from docmind_assets.archive import backup
 from docmind_assets.archive.archive import PAGES_FILE
+from docmind_assets.pipeline.removing import remove_documents
 from tests.paperwork import invoice, receipt
 
 
@@ -65,3 +68,53 @@ def test_no_arrival_number_is_used_again_after_a_removal_and_a_restore(filled, o
     other_desk.run("restore", tmp_path / "b.zip")
     other_desk.ingest({"next.txt": invoice("2042")})
     assert highest(other_desk) == (number + 1, other_desk.id("next.txt"))
+
+
+@pytest.fixture
+def nightly(filled, tmp_path):
+    """A good backup, which must be as it was after the test."""
+    file = tmp_path / "backups" / "nightly.zip"
+    file.parent.mkdir()
+    filled.run("backup", file)
+    before = file.read_bytes()
+    yield file
+    assert (list(file.parent.iterdir()), file.read_bytes()) == ([file], before)
+
+
+def test_a_mistyped_home_is_never_made_vouched_for_or_backed_up(other_desk, nightly):
+    for command in ("list", "review", "search rent", "ask 'How much did I spend?'", "deadlines", "correspondents"):
+        assert "no archive" in other_desk.run(command).stderr
+    for command in ("verify", f"backup {nightly}", f"export --output {nightly}", f"deadlines --ics {nightly}", "retry"):
+        assert "no archive" in other_desk.run(command, status=1).stderr
+    assert not other_desk.settings["home"].exists()
+
+
+def test_an_empty_archive_or_another_one_does_not_replace_a_backup(other_desk, nightly):
+    other_desk.ingest()
+    for command in ("verify", f"backup {nightly}"):
+        assert "never held a document" in other_desk.run(command, status=1).stderr
+    other_desk.ingest({"a.txt": invoice()})
+    assert "holds 2 document(s)" in other_desk.run("backup", nightly, status=1).stderr
+
+
+@pytest.mark.parametrize(
+    "harm", [Path.unlink, lambda file: file.write_bytes(b"rot"), lambda file: shutil.rmtree(file.parent)]
+)
+def test_a_missing_or_damaged_original_fails_the_backup(filled, nightly, harm):
+    harm(filled.archive.store.folder(filled.id("r.txt")).original)
+    assert filled.id("r.txt")[:10] in filled.run("backup", nightly, status=1).stderr
+
+
+def test_a_document_that_is_removed_during_a_backup_is_left_out_of_it(filled, other_desk, tmp_path, monkeypatch):
+    filled.run("backup", tmp_path / "b.zip")
+    write_zip, unwanted = backup._write_zip, [filled.id("r.txt")]
+
+    def after_a_removal(*arguments):
+        if unwanted:
+            remove_documents(filled.archive, [unwanted.pop()])
+        return write_zip(*arguments)
+
+    monkeypatch.setattr(backup, "_write_zip", after_a_removal)
+    assert "2 documents" in filled.run("backup", tmp_path / "b.zip").stdout
+    other_desk.run("restore", tmp_path / "b.zip")
+    other_desk.run("verify")

@@ -118,3 +118,11 @@ def test_another_address_needs_a_password(desk, serve):
         200,
     ]
     assert client.get("/api/unpaid", headers={"Authorization": "Bearer sésame".encode()}).status_code == 200
+
+
+def test_the_review_of_two_look_alikes_offers_to_count_them_once(desk, serve):
+    desk.ingest({"a.txt": invoice(), "b.txt": invoice(date="14 April 2026")})
+    assert (desk.record("a.txt").duplicate_of, desk.record("a.txt").resembles) == (None, desk.id("b.txt"))
+    page = serve().get("/review").text
+    assert "both count" in page
+    assert f'value="{desk.id("b.txt")}"' in page

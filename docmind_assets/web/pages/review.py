@@ -30,7 +30,9 @@ def _choices(record: Record, field: str) -> list[Choice]:
     """The present value first."""
     present, intelligence = typed_form(record, field), record.metadata.intelligence
     if field == "duplicate_of":
-        return [Choice(present, "The same document: count it once"), Choice("", "Different documents: count both")]
+        once = Choice(record.resembles or present, "The same document: count it once")
+        both = Choice("", "Different documents: count both")
+        return [once, both] if present else [both, once]
     if field == "document_type" and intelligence.routing:
         return [Choice(kind, label(kind)) for kind in dict.fromkeys([present, *intelligence.routing.alternatives])]
     choices = {present: Choice(present, present or "Leave it empty")}
@@ -53,9 +55,7 @@ def _choices_by_field(record: Record) -> dict[str, list[Choice]]:
 
 
 def _with_original(archive: Archive, record: Record) -> list[Record]:
-    if record.duplicate_of and "possible_duplicate" in record.review_reasons:
-        return [record, *get_records(archive, [record.duplicate_of])]
-    return [record]
+    return [record, *get_records(archive, [record.resembles])] if record.resembles else [record]
 
 
 @router.get("/review")

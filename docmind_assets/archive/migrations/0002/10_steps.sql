@@ -24,7 +24,7 @@ INSERT INTO steps SELECT unnest([
     'parsed_documents', 'routed_types', 'document_summaries', 'extracted_fields', 'owner_names',
     'resolved_correspondents', 'correspondents', 'tags', 'validated_records', 'document_versions', 'duplicates',
     'payment_matches', 'search_index'
-]), 'format 1';
+]), 'format 1' WHERE EXISTS (FROM progress);
 
 -- A quarantined document had no stamps after the step that failed, and is not unfinished for that.
 INSERT INTO pending
