@@ -103,21 +103,33 @@ class Worker:
 class LocalWorkers(Executor):
     """A pool of one process for each worker: a shared pool breaks on one crash and cannot stop one hung task."""
 
-    def __init__(self, count: int, timeout: float, warm_up: Callable[[], object]) -> None:
-        self._timeout = timeout
-        self._workers = [Worker(warm_up) for _ in range(count)]
+    def __init__(self, count: int, timeout: float, warm_up: Callable[[], object], at_first: int = 1) -> None:
+        """Past the first ones, a worker starts when a task finds all busy: starting one takes time from the rest."""
+        self._count, self._timeout, self._warm_up = count, timeout, warm_up
+        self._workers: list[Worker] = []
         self._idle: queue.LifoQueue[Worker] = queue.LifoQueue()
-        for worker in self._workers:
-            self._idle.put(worker)
+        self._unfinished: set[Future[Any]] = set()
         self._threads = ThreadPoolExecutor(count)
+        self._submitting = threading.Lock()
+        self._grow(at_first)
 
     def submit(self, fn: Callable[..., Result], /, *args: Any, **kwargs: Any) -> Future[Result]:
-        return self._threads.submit(self._run, fn, *args, **kwargs)
+        with self._submitting:
+            future = self._threads.submit(self._run, fn, *args, **kwargs)
+            self._unfinished = {one for one in self._unfinished if not one.done()} | {future}
+            self._grow(len(self._unfinished))
+        return future
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
         self._threads.shutdown(wait=wait and not cancel_futures, cancel_futures=cancel_futures)
-        for worker in self._workers:
-            worker.stop()
+        with self._submitting:
+            for worker in self._workers:
+                worker.stop()
+
+    def _grow(self, wanted: int) -> None:
+        while len(self._workers) < min(wanted, self._count):
+            self._workers.append(Worker(self._warm_up))
+            self._idle.put(self._workers[-1])
 
     def _run(self, task: Callable[..., Result], *args: Any, **kwargs: Any) -> Result:
         worker = self._idle.get()

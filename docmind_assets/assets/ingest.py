@@ -27,7 +27,8 @@ def ingest(archive: Archive, folders: Sequence[Path], watcher: Watcher, *, only_
             if expected := len(found.changed) + sum(backlog.unfinished_by_month(archive).values()):
                 watcher.expects(expected)
                 # The workers start up while Dagster is imported, which an ingest with nothing to do never needs.
-                lasting.keep(Workers, settings.workers, settings.worker_timeout, settings.dask_scheduler).start()
+                workers = lasting.keep(Workers, settings.workers, settings.worker_timeout, settings.dask_scheduler)
+                workers.start(expected)
             from docmind_assets.assets.in_process import runs_in_process
 
             with runs_in_process(archive, lasting, watcher) as materialize:

@@ -25,7 +25,9 @@ def materialization(
 ) -> dg.MaterializeResult[None]:
     results = f"SELECT {', '.join(_RESULT_COLUMNS)}, digest FROM step_results WHERE step = '{step.name}'"
     shown = step.shown if step.rows else _RESULT_COLUMNS
-    rows = summarize_rows(archive, step.rows or results, shown, months if is_monthly(step) else None)
+    with archive.reading():
+        rows = summarize_rows(archive, step.rows or results, shown, months if is_monthly(step) else None)
+        tags = {CODE_VERSION_TAG: _version_of_results(archive, step, months)}
     metadata: dict[str, Any] = {
         **counts,
         "dagster/row_count": rows.count,
@@ -37,7 +39,6 @@ def materialization(
         for key in context.partition_keys:
             count = rows.count_by_month.get(datetime.strptime(key, MONTH_FORMAT), 0)
             context.add_asset_metadata({"dagster/partition_row_count": count}, partition_key=key)
-    tags = {CODE_VERSION_TAG: _version_of_results(archive, step, months)}
     return dg.MaterializeResult(metadata=metadata, data_version=dg.DataVersion(rows.digest), tags=tags)
 
 

@@ -25,7 +25,7 @@ class Workers:
         self._executor: Executor | None = None
         self._starting = threading.Lock()
 
-    def start(self) -> Executor:
+    def start(self, document_count: int = 1) -> Executor:
         with self._starting:
             if self._executor is None and self._dask_scheduler:
                 from resources.cluster import ClusterWorkers
@@ -33,7 +33,7 @@ class Workers:
                 self._executor = cluster = ClusterWorkers(self._dask_scheduler, self._timeout)
                 self.count = cluster.count
             elif self._executor is None:
-                self._executor = LocalWorkers(self.count, self._timeout, _warm_up)
+                self._executor = LocalWorkers(self.count, self._timeout, _warm_up, document_count)
             return self._executor
 
     def close(self) -> None:

@@ -122,3 +122,13 @@ with ending_on_interrupt():
     time.sleep(60)"""
     ended = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert (ended.returncode, ended.stderr) == (1, "")
+
+
+def test_workers_start_as_tasks_need_them(tmp_path):
+    workers, before = LocalWorkers(3, 600, int), len(multiprocessing.active_children())
+    assert len({workers.submit(os.getpid).result() for _ in range(5)}) == 1
+    os.mkfifo(pipe := tmp_path / "pipe")
+    # Each of the two waits for the other.
+    read, written = workers.submit(pipe.read_text), workers.submit(pipe.write_text, "both")
+    assert (read.result(), written.result(), len(multiprocessing.active_children())) == ("both", 4, before + 1)
+    workers.shutdown()
