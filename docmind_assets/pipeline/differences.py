@@ -1,7 +1,7 @@
 """Lines two texts up, and lists the places where each says something else."""
 
 from collections import defaultdict, deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from typing import NamedTuple
@@ -27,6 +27,7 @@ class Difference(NamedTuple):
 class Alignment:
     differences: list[Difference]
     additions: set[Token]  # what either has where the other has nothing
+    insertions: set[Token]  # those of them in a cell that both have, as a second forename is
     overlap: float  # the share of the longer text that the other has too
 
 
@@ -40,11 +41,20 @@ def align(ours: Sequence[Token], theirs: Sequence[Token]) -> Alignment:
     facing = list(_facing_gaps(ours, theirs, partners))
     left, right = _unmatched(ours, theirs, partners)
     unmatched = {*(ours[place] for place in left), *(theirs[place] for place in right)}
+    additions = unmatched.difference(*(side for difference in facing for side in difference))
+    inserted = _beside_a_match(ours, partners.keys()) | _beside_a_match(theirs, partners.values())
     return Alignment(
         differences=[*swaps, *(part for difference in facing for part in _split(difference))],
-        additions=unmatched.difference(*(side for difference in facing for side in difference)),
+        additions=additions,
+        insertions=additions & inserted,
         overlap=len(partners) / max(len(ours), len(theirs), 1),
     )
+
+
+def _beside_a_match(tokens: Sequence[Token], matched: Iterable[int]) -> set[Token]:
+    places = set(matched)
+    cells = {(tokens[place].row, tokens[place].cell) for place in places}
+    return {token for place, token in enumerate(tokens) if place not in places and (token.row, token.cell) in cells}
 
 
 def _unmatched(ours: Sequence[Token], theirs: Sequence[Token], partners: dict[int, int]) -> tuple[list[int], list[int]]:

@@ -11,9 +11,9 @@ from docmind_assets.archive.comparisons import Likeness
 from docmind_assets.archive.projections import plain_reference
 from docmind_assets.model.registry import BILL_TYPES, BOOKED_TYPES
 from docmind_assets.pipeline.differences import Difference, align
-from docmind_assets.pipeline.misreading import Reality, reality_of
+from docmind_assets.pipeline.misreading import Reality, is_surely_printed, reality_of
 from docmind_assets.pipeline.papers import Paper
-from docmind_assets.pipeline.printed_text import spelling_of
+from docmind_assets.pipeline.printed_text import Token, spelling_of
 from docmind_assets.text.names import compare_names, name_key
 
 # Shares of the text in common. Below `SAME_FORM` the layouts may differ, and below `OTHER_FORM` they do.
@@ -47,20 +47,22 @@ def is_new_version(old: Paper, new: Paper) -> bool:
     if pair.are_other_documents or pair.have_other_names("correspondent_name"):
         return False
     if pair.has_one_invoice_number:
-        # A typed invoice can be edited in any way. What differs on two scans differs on two papers.
-        is_edited = not pair.is_scanned and pair.days_apart <= LONGEST_REDATING
+        # A typed invoice can be edited, but with a new date and total it may be the next one, written over the last.
+        # What differs on two scans differs on two papers.
+        is_edited = not pair.is_scanned and pair.days_apart <= (0 if pair.conflict("amount") else LONGEST_REDATING)
         return is_edited or _of_one_invoice_number(pair).counts_once
     if not pair.is_same_form:
         return pair.has_one_number and likeness(old, new).counts_once
-    if not (pair.real or pair.doubtful or pair.has_faint_digit):
-        return _by_differences(pair).counts_once
-    if pair.is_scanned:
-        # Otherwise it is a possible duplicate, which counts once too, but is reviewed and never removed unasked.
-        return pair.has_one_number and _by_differences(pair).counts_once
-    if old.values.document_type not in BOOKED_TYPES:
-        return _is_edited_text(pair)
+    is_purchase, verdict = old.values.document_type in BOOKED_TYPES, _by_differences(pair)
+    if not (is_purchase or pair.is_scanned):
+        return verdict.counts_once or _is_edited_text(pair)
+    if pair.is_scanned or not pair.real:
+        # An unsure pair is left to be a possible duplicate, which is reviewed and never removed unasked.
+        is_backed = pair.has_one_number or not (is_purchase or pair.doubtful or pair.has_faint_digit)
+        return verdict is Likeness.SAME or (is_backed and verdict.counts_once)
     is_correction = new.text.says_corrected and not old.text.says_corrected
-    return (pair.is_identified or is_correction) and all(one.kind == "amount" for one in pair.real)
+    is_same_purchase = pair.is_identified and (pair.has_one_number or not pair.added)
+    return (is_same_purchase or is_correction) and all(one.kind == "amount" for one in pair.real)
 
 
 class _Pair:
@@ -76,6 +78,12 @@ class _Pair:
         self.real, self.doubtful = found[Reality.REAL], found[Reality.DOUBTFUL]
         misread = found[Reality.MISREAD] + found[Reality.FAINT]
         self.is_read_cleanly = len(misread) <= FEW_MISREADINGS
+        # What only one of them has. Poor scans lose words, so there it says nothing.
+        self.added = {
+            token
+            for token in self.alignment.additions
+            if not self.is_scanned or (self.is_read_cleanly and is_surely_printed(token))
+        }
         are_bills = {a.values.document_type, b.values.document_type} <= set(BILL_TYPES)
         has_one_receipt_number = bool(a.text.receipt_numbers & b.text.receipt_numbers)
         self.has_one_invoice_number = (
@@ -173,11 +181,14 @@ def _by_differences(pair: _Pair) -> Likeness:
         return Likeness.PROBABLY_DIFFERENT if pair.is_read_cleanly else Likeness.PROBABLY_SAME
     if pair.has_faint_digit or any(pair.conflict(field) for field in ("amount", "issue_date", "currency")):
         return Likeness.PROBABLY_SAME
-    if pair.may_be_stamped_at_purchase:
+    if pair.may_be_stamped_at_purchase or len({pair.a.text.first_page, pair.b.text.first_page} - {None}) > 1:
         return Likeness.PROBABLY_DIFFERENT
+    if pair.added and not (pair.has_one_number and pair.is_identified):
+        # One minute can see two purchases. A note is added beside the text, and not inside a name or an item.
+        is_inside = pair.is_same_form and not pair.added.isdisjoint(pair.alignment.insertions)
+        return Likeness.PROBABLY_DIFFERENT if is_inside else Likeness.PROBABLY_SAME
     # Two slips with no number and no time may be two purchases, however alike their scans.
-    is_same_text = not pair.is_scanned and not pair.alignment.additions
-    return Likeness.SAME if pair.is_identified or is_same_text else Likeness.PROBABLY_SAME
+    return Likeness.SAME if pair.is_identified or not pair.is_scanned else Likeness.PROBABLY_SAME
 
 
 def _may_be_resent(pair: _Pair) -> bool:
@@ -222,10 +233,17 @@ def _comes_with_resending(difference: Difference, pair: _Pair) -> bool:
     if difference.kind != "date":
         return difference.kind == "amount"
     return any(
-        {"issue_date", "due_date"} & {*paper.set_by_hand}
-        or all({paper.values.issue_date, paper.values.due_date} & {*token.days} for token in tokens)
+        {"issue_date", "due_date"} & {*paper.set_by_hand} or all(_is_own_date(token, paper) for token in tokens)
         for paper, tokens in zip((pair.a, pair.b), difference, strict=True)
     )
+
+
+def _is_own_date(token: Token, paper: Paper) -> bool:
+    """The day of issue that stands again, beside a price, is the day of the work."""
+    issued, tokens = paper.values.issue_date, paper.text.tokens
+    is_again = any(issued in one.days and one.row < token.row for one in tokens)
+    is_priced = any(one.kind == "amount" and one.row == token.row for one in tokens)
+    return paper.values.due_date in token.days or (issued in token.days and not (is_again and is_priced))
 
 
 def _is_edited_text(pair: _Pair) -> bool:

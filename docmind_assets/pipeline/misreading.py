@@ -39,6 +39,11 @@ def reality_of(difference: Difference, *, is_scanned: bool) -> Reality:
     return by_words if difference.kind == "word" else max(_by_figures(difference, confidence), by_words)
 
 
+def is_surely_printed(token: Token) -> bool:
+    """And no speck that OCR took for a word."""
+    return token.confidence >= _WEIGHTS[0][0] and len(token.spelling) >= _SHORTEST_WORD
+
+
 def _spelling(tokens: Sequence[Token]) -> str:
     return "".join(token.spelling for token in tokens)
 

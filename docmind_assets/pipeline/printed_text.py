@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 from docmind_assets.archive.projections import plain_reference
 from docmind_assets.model.pages import Line, ParsedDocument
 from docmind_assets.text.amounts import find_amounts
-from docmind_assets.text.copy_wording import COPY, CORRECTED, NUMBER_LABEL, PRINTED, STAMP, TIME_LABEL
+from docmind_assets.text.copy_wording import COPY, CORRECTED, NUMBER_LABEL, PAGE, PRINTED, SCHEDULED, STAMP, TIME_LABEL
 from docmind_assets.text.dates import find_dates
 
 Kind = Literal["word", "number", "date", "time", "amount"]
@@ -20,6 +20,7 @@ _WORD = re.compile(r"[^\W_]+")
 _NUMBER = re.compile(r"(?:[A-Z]{1,4} )?[\w/.-]*\d[\w/.-]*")
 _PERIOD = re.compile(r"(?:Q?\d\d?[./-])?20[0-3]\d(?:[/-](?:20)?\d\d)?")
 _HEADER_ROWS = 6
+_ADDRESS = re.compile(r"<[^\s<>@]+@[^\s<>]+>")  # as a mail's header has, and the same paper as a file lacks
 _STAMP_REACH = 5  # tokens from "printed" to its date or time
 
 
@@ -41,6 +42,7 @@ class PrintedText:
     is_mail: bool = False
     says_copy: bool = False
     says_corrected: bool = False
+    first_page: int | None = None  # as printed
     invoice_numbers: set[str] = field(default_factory=set)
     receipt_numbers: set[str] = field(default_factory=set)
     moments: set[str] = field(default_factory=set)  # the times beside a date or labelled as the time, to the minute
@@ -53,10 +55,12 @@ def printed_text(parsed: ParsedDocument) -> PrintedText:
         is_mail=parsed.mail is not None,
         says_copy=bool(COPY.search(whole)),
         says_corrected=bool(CORRECTED.search(whole)),
+        first_page=int(mark[1]) if parsed.pages and (mark := PAGE.search(parsed.pages[0].text)) else None,
     )
     rows = [row for page in parsed.pages for row in page.rows]
+    header_rows = _HEADER_ROWS if parsed.mail else 0
     tokens = [
-        [token for cell, line in enumerate(row) for token in _tokens(line, number, cell)]
+        [token for cell, line in enumerate(row) for token in _tokens(line, number, cell, number < header_rows)]
         for number, row in enumerate(rows)
     ]
     unstamped = [_without_print_date(row, its_tokens) for row, its_tokens in zip(rows, tokens, strict=True)]
@@ -80,8 +84,9 @@ def spelling_of(text: str) -> str:
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text.casefold())))
 
 
-def _tokens(line: Line, row: int, cell: int) -> list[Token]:
-    rest, found = STAMP.sub(lambda stamp: stamp[0] if PRINTED.fullmatch(stamp[0]) else " ", line.text), {}
+def _tokens(line: Line, row: int, cell: int, is_header: bool) -> list[Token]:
+    text = _ADDRESS.sub(" ", line.text) if is_header else line.text
+    rest, found = STAMP.sub(lambda stamp: stamp[0] if PRINTED.fullmatch(stamp[0]) else " ", text), {}
 
     def take(start: int, end: int, kind: Kind, key: str, days: tuple[date, ...] = ()) -> str:
         printed = rest[start:end] if kind != "amount" else re.sub(r"\D", "", rest[start:end])
@@ -114,7 +119,7 @@ def _without_print_date(row: list[Line], tokens: list[Token]) -> list[Token]:
 
 def _moments(row: list[Token]) -> Iterator[str]:
     for place, token in enumerate(row):
-        if token.kind == "time":
+        if token.kind == "time" and not any(SCHEDULED.fullmatch(one.spelling) for one in row[:place]):
             before, after = row[max(place - 1, 0)], row[min(place + 1, len(row) - 1)]
             if "date" in (before.kind, after.kind) or TIME_LABEL.fullmatch(before.spelling):
                 yield token.key[: len("00:00")]

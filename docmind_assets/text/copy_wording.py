@@ -16,11 +16,12 @@ def _phrase(*kinds: str) -> re.Pattern[str]:
 
 
 COPY = _phrase("copy")
-# An address in angle brackets is from a mail's header, which the same paper as a file lacks.
-STAMP = re.compile(rf"{_phrase('incidental', 'copy').pattern}|<[^\s<>@]+@[^\s<>]+>", re.IGNORECASE)
+STAMP = _phrase("incidental", "page", "copy")
+PAGE = _phrase("page")
 PRINTED = _phrase("printed")
 CORRECTED = _phrase("corrected")
 TIME_LABEL = _phrase("time")
+SCHEDULED = _phrase("scheduled")
 # A rendered e-invoice may print its type code: "Handelsrechnung (380) Nr."
 NUMBER_LABEL = re.compile(
     rf"\b(?:(?P<invoice>{_any_of('invoice')})|{_any_of('receipt')})"

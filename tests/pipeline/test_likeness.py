@@ -88,6 +88,8 @@ def changed(text, *replacements):
             ("Ada Quill", "Ben Stone", "C seat 41", "D seat 7", "Leeds to London", "Upper Batley to York Parkway"),
         ),
         (changed(TICKET, "Date:", "Printed:"), ("08:41", "17:26")),
+        (changed(TICKET, "Ada Quill", "<ada@quill.example>"), ("<ada@", "<benedict@")),
+        (changed(TICKET, " 08:41", "\nDeparture time 08:41"), ("84.00", "42.00")),
         (BILL, ("5550123", "5550987")),
         (BILL, ("01.01.2026 - 31.01.", "01.02.2026 - 28.02.")),
         (BILL, ("04.02.", "04.03.")),
@@ -137,6 +139,25 @@ def test_an_unsure_pair_leans_the_likelier_way(one, other, expected):
     assert likeness(one, other) is expected
 
 
+@pytest.mark.parametrize("confidence", [None, 0.99])
+@pytest.mark.parametrize(
+    ("text", "replacements", "expected"),
+    [
+        (TICKET, ("Ada Quill", "Ada Mary Quill"), PROBABLY_DIFFERENT),
+        (receipt(item="Loaf"), ("Loaf", "Rye Loaf"), PROBABLY_DIFFERENT),
+        (f"{TICKET}Page 1 of 2", ("Page 1", "Page 2"), PROBABLY_DIFFERENT),
+        (TICKET, ("Paid by", "Bicycle reservation\nPaid by"), PROBABLY_SAME),
+        (f"{receipt(time='')}\nThank you for shopping with us", ("Thank", "Served by Tom\nThank"), PROBABLY_SAME),
+        (changed(invoice(), "Consulting", "Visit on 14 March 2026"), ("14 March", "21 March"), PROBABLY_DIFFERENT),
+    ],
+    ids=range(6),
+)
+def test_a_person_decides_on_added_words_even_under_one_file_name(text, replacements, expected, confidence):
+    one, other = paper(text, confidence), paper(changed(text, *replacements), confidence)
+    assert likeness(one, other) is expected
+    assert not is_new_version(one, other) or (one.text.invoice_numbers and not confidence)
+
+
 def test_an_e_invoice_and_its_printed_form_are_one():
     exact = paper((EXAMPLES / "e-invoice.xml").read_text(encoding="utf-8"))
     printed = paper("Druckerei Möwe GmbH\nRechnung Nr. DM-1187 vom 18.05.2026\nKarten  80,00 €\nGesamtbetrag  95,20 €")
@@ -151,9 +172,12 @@ def test_an_e_invoice_and_its_printed_form_are_one():
         (receipt(time=""), receipt(time="", total="7.90"), False),
         (receipt(time=""), f"Corrected\n{receipt(time='', total='7.90')}", True),
         (receipt(), receipt(total="7.90", item="Baguette"), False),
+        (receipt(), changed(receipt(total="9.40"), "loaf          £9.40", "loaf  £7.40\nJam  £2.00"), False),
+        (invoice(), changed(invoice(net="150.00", date="28 March 2026"), "Consulting", "Training"), False),
         (LETTER, changed(LETTER, "Monday", "Friday"), True),
+        (LETTER, changed(LETTER, "the coast", "the north coast"), True),
     ],
-    ids=range(6),
+    ids=range(9),
 )
 def test_an_edit_supersedes_only_on_evidence(old, new, is_version):
     assert is_new_version(paper(old), paper(new)) is is_version

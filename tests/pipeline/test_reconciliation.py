@@ -98,7 +98,7 @@ def test_copies_are_duplicates_and_repeat_purchases_are_not(desk, first, second,
 
 
 def test_a_text_that_fits_two_tickets_does_not_make_one_of_them_in_any_order(desk, other_desk):
-    files = {f"{name}.txt": receipt() + name for name in ("Passenger Ada", "Passenger Ben", "Passenger")}
+    files = {f"for {name}.txt": receipt() + name for name in ("Passenger Ada", "Passenger Ben", "")}
     desk.ingest(files)
     for name in reversed(files):
         other_desk.ingest({name: files[name]})
