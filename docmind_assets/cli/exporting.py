@@ -8,7 +8,7 @@ import click
 
 from docmind_assets.archive.filters import DocumentFilter
 from docmind_assets.archive.sums import Grouping
-from docmind_assets.cli.options import FILE, filter_options, open_archive
+from docmind_assets.cli.options import FILE, archive_to_write, filter_options
 from docmind_assets.cli.output import count_of, note, written_whole
 from docmind_assets.ledger.exports.export import Format, export, export_summary
 
@@ -49,7 +49,7 @@ def export_records(
         raise click.UsageError("--summary writes CSV. A workbook or bundle has its summaries on sheets of their own.")
     if chosen == "xlsx" and output is None and sys.stdout.isatty():
         raise click.UsageError("A workbook cannot be shown in a terminal: give --output FILE.")
-    archive = open_archive()
+    archive = archive_to_write(output)
     with written_whole(output) as file:
         if summary:
             export_summary(archive, selection, summary, file)

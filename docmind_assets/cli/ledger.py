@@ -12,7 +12,14 @@ from docmind_assets.archive.archive import Archive
 from docmind_assets.archive.entries import Entry, entry_ids, get_entries
 from docmind_assets.archive.filters import DocumentFilter
 from docmind_assets.archive.payments import PaymentMatch, doubtful_matches, matches_of
-from docmind_assets.cli.options import FILE, browse_archive, filter_options, json_option, open_archive, to_date
+from docmind_assets.cli.options import (
+    FILE,
+    archive_to_write,
+    browse_archive,
+    filter_options,
+    json_option,
+    to_date,
+)
 from docmind_assets.cli.output import SHORT_ID, count_of, note, print_json, print_table, say, written_whole
 from docmind_assets.ledger.deadlines import Deadline, find_deadlines
 from docmind_assets.ledger.money import NO_CURRENCY, in_currency, money_text
@@ -29,7 +36,7 @@ def deadlines(as_of: date | None, ics: Path | None, as_json: bool) -> None:
 
     A payment stays listed for 90 days after its date; `docmind payments` lists every unpaid invoice.
     """
-    found = find_deadlines(open_archive() if ics else browse_archive(), as_of or date.today())
+    found = find_deadlines(archive_to_write(ics) if ics else browse_archive(), as_of or date.today())
     if ics:
         from docmind_assets.ledger.calendar_file import as_calendar
 

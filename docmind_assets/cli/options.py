@@ -33,6 +33,16 @@ def open_archive(*, may_create: bool = False) -> Archive:
     return archive
 
 
+def archive_to_write(target: Path | None) -> Archive:
+    """For an export. An archive that never held a document is a mistyped home's, and replaces no file."""
+    archive = open_archive()
+    if target and target.is_file() and target.stat().st_size:
+        from docmind_assets.archive.backup import require_history
+
+        require_history(archive)
+    return archive
+
+
 def browse_archive() -> Archive:
     """For a command that only prints. Where there is no archive it shows an empty one, and makes none."""
     settings = load_settings()

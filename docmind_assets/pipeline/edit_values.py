@@ -45,6 +45,8 @@ def typed_value(archive: Archive, document_id: str, field: str, typed: str) -> s
     text = " ".join(typed.split())
     if len(text) > LONGEST_VALUE:
         raise InvalidValueError(f"A value may have {LONGEST_VALUE:,} characters at most.")
+    if re.search("[\ud800-\udfff]", text):
+        raise InvalidValueError("The value is not valid UTF-8. Check the encoding of your terminal or program.")
     if field == "document_type":
         return _document_type(text)
     if text.lower() in NOTHING:

@@ -91,7 +91,7 @@ def test_a_mistyped_home_is_never_made_vouched_for_or_backed_up(other_desk, nigh
 
 def test_an_empty_archive_or_another_one_does_not_replace_a_backup(other_desk, nightly):
     other_desk.ingest()
-    for command in ("verify", f"backup {nightly}"):
+    for command in ("verify", f"backup {nightly}", f"export --output {nightly}", f"deadlines --ics {nightly}"):
         assert "never held a document" in other_desk.run(command, status=1).stderr
     other_desk.ingest({"a.txt": invoice()})
     assert "holds 2 document(s)" in other_desk.run("backup", nightly, status=1).stderr
