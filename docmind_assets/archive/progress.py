@@ -107,6 +107,13 @@ def pending_steps(archive: Archive, scope: Scope) -> dict[str, set[str]]:
         return {step: set(ids) for step, ids in connection.execute(query, parameters).fetchall()}
 
 
+def is_any_pending(archive: Archive, steps: Collection[str]) -> bool:
+    with archive.reading() as connection:
+        return bool(
+            fetch_column(connection, "SELECT 1 FROM pending WHERE list_contains(?, step) LIMIT 1", [list(steps)])
+        )
+
+
 def unfinished_ids(archive: Archive, steps: Collection[str]) -> set[str]:
     query = "SELECT document_id FROM progress WHERE number IN (SELECT number FROM pending WHERE list_contains(?, step))"
     with archive.reading() as connection:

@@ -34,6 +34,12 @@ class StoredResult(NamedTuple):
     result: str | None
 
 
+class FailedResult(NamedTuple):
+    document_id: str
+    step: str
+    cause: str
+
+
 class StaleCount(NamedTuple):
     step: str
     month: datetime
@@ -55,6 +61,15 @@ def has_result(archive: Archive, document_id: str, step: str) -> bool:
         AND step = ? AND NOT ends_with(stamp, '{FAILED}')"""
     with archive.reading() as connection:
         return bool(fetch_column(connection, query, [document_id, step]))
+
+
+def failed_results(archive: Archive, scope: Scope) -> list[FailedResult]:
+    """Of steps that no record needs. Any other failure puts its document in quarantine."""
+    in_scope, parameters = scope.where()
+    query = f"""SELECT document_id, step, result FROM step_results
+        WHERE outcome = 'failed' AND number IN (SELECT number FROM progress WHERE {in_scope}) ORDER BY ALL"""
+    with archive.reading() as connection:
+        return list(map(FailedResult._make, connection.execute(query, parameters).fetchall()))
 
 
 def replace_results(archive: Archive, step: str, version: str, results: Sequence[StepResult]) -> None:

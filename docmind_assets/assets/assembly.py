@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import cast
 
 import dagster as dg
 
@@ -41,8 +40,6 @@ class Caller:
 
 
 def assemble(settings: Settings, resources: Mapping[str, object], caller: Caller) -> dg.Definitions:
-    all_resources = {**_resources_of(settings, caller), **resources}
-    archive = cast(ArchiveResource, all_resources["archive"])
     assets = [step_asset(step, settings, caller.watcher) for step in STEPS.values()]
     job = dg.define_asset_job(
         JOB_NAME,
@@ -56,9 +53,9 @@ def assemble(settings: Settings, resources: Mapping[str, object], caller: Caller
         assets=assets,
         asset_checks=[archive_health, staleness.build_staleness_checks()],
         jobs=[job],
-        schedules=[automation.build_schedule(archive, settings)],
-        sensors=[automation.build_sensor(archive), staleness.build_staleness_sensor(archive)],
-        resources=all_resources,
+        schedules=[automation.build_schedule(settings)],
+        sensors=[automation.build_sensor(), staleness.build_staleness_sensor()],
+        resources={**_resources_of(settings, caller), **resources},
     )
 
 

@@ -53,7 +53,7 @@ def _has_just_failed(instance: dg.DagsterInstance) -> bool:
     )
 
 
-def build_sensor(archive: ArchiveResource) -> dg.SensorDefinition:
+def build_sensor() -> dg.SensorDefinition:
     @dg.sensor(
         job_name=JOB_NAME,
         minimum_interval_seconds=SENSOR_SECONDS,
@@ -61,7 +61,7 @@ def build_sensor(archive: ArchiveResource) -> dg.SensorDefinition:
         description="Starts a run for a file in `folders` that is new and no longer changing, for unfinished work, and"
         " to report uploads and edits.",
     )
-    def new_files(context: dg.SensorEvaluationContext) -> dg.RunRequest | dg.SkipReason:
+    def new_files(context: dg.SensorEvaluationContext, archive: ArchiveResource) -> dg.RunRequest | dg.SkipReason:
         if _has_just_failed(context.instance):
             return dg.SkipReason("The last run failed; the next try is in a few minutes.")
         return _request(archive.open(), context.instance)
@@ -69,8 +69,10 @@ def build_sensor(archive: ArchiveResource) -> dg.SensorDefinition:
     return new_files
 
 
-def build_schedule(archive: ArchiveResource, settings: Settings) -> dg.ScheduleDefinition:
-    def scheduled_ingest(context: dg.ScheduleEvaluationContext) -> dg.RunRequest | dg.SkipReason:
+def build_schedule(settings: Settings) -> dg.ScheduleDefinition:
+    def scheduled_ingest(
+        context: dg.ScheduleEvaluationContext, archive: ArchiveResource
+    ) -> dg.RunRequest | dg.SkipReason:
         reopen_provisional(archive.open(), tracked_steps(), Scope())
         return _request(archive.open(), context.instance)
 

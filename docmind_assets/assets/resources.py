@@ -13,6 +13,7 @@ from docmind_assets.assets.liveness import tagged_with_process
 from docmind_assets.assets.plan import JOB_NAME
 from docmind_assets.errors import DocMindError
 from docmind_assets.pipeline.workers import Workers
+from docmind_assets.providers import build_ocr_service, llm_endpoints
 from docmind_assets.settings import ProviderSettings, Settings, load_settings
 from resources.lasting import Lasting, shared_or_own
 from resources.llm.calls import Endpoint
@@ -55,7 +56,7 @@ class ArchiveResource(dg.ConfigurableResource["ArchiveResource"]):
         if self.settings and str(self.settings.home) == self.home:
             return self.settings
         found = load_settings(home=self.home)
-        return self.settings.model_copy(update={"home": found.home}) if self.settings else found
+        return self.settings if self.settings and self.settings.home == found.home else found
 
 
 class OcrResource(dg.ConfigurableResource[MistralOcr | None]):
@@ -97,6 +98,22 @@ class WorkersResource(dg.ConfigurableResource[Workers]):
         scheduler = self.settings.dask_scheduler if self.settings else None
         with tagged_with_process(context), shared_or_own(self.lasting) as lasting:
             yield lasting.keep(Workers, self.count, self.timeout, scheduler)
+
+
+def require_consent(own: Settings, llm: LlmService | None, ocr: MistralOcr | None, workers: Workers) -> None:
+    """For an archive that is run with the resources of another: its documents go only where its `own` settings say."""
+    own_ocr = build_ocr_service(own)
+    allowed = {one.base_url for one in llm_endpoints(own)}
+    consents = {
+        "llm": all(one.base_url in allowed for one in (llm.endpoints if llm else ())),
+        "ocr": not ocr or (own_ocr and own_ocr.endpoint.base_url == ocr.endpoint.base_url),
+        "workers": workers.dask_scheduler in (None, own.dask_scheduler),
+    }
+    if refused := [name for name, has_consent in consents.items() if not has_consent]:
+        raise DocMindError(
+            f"The resource `{refused[0]}` would send documents where the settings of {own.home} do not."
+            " Turn it off for this run, or build the definitions from those settings."
+        )
 
 
 def settings_of_run(settings: Settings, llm: LlmService | None, ocr: MistralOcr | None) -> Settings:

@@ -54,11 +54,11 @@ def build_staleness_checks() -> dg.AssetChecksDefinition:
     return results_are_up_to_date
 
 
-def build_staleness_sensor(archive: ArchiveResource) -> dg.SensorDefinition:
+def build_staleness_sensor() -> dg.SensorDefinition:
     @dg.sensor(
         name="stale_results", minimum_interval_seconds=SENSOR_SECONDS, default_status=dg.DefaultSensorStatus.RUNNING
     )
-    def report_staleness(context: dg.SensorEvaluationContext) -> dg.SensorResult:
+    def report_staleness(context: dg.SensorEvaluationContext, archive: ArchiveResource) -> dg.SensorResult:
         """Keeps the checks `up_to_date` current without a run, so that a changed setting shows before any is made."""
         before, now, verdicts = json.loads(context.cursor or "{}"), {}, _verdicts(archive.open())
         for name, verdict in verdicts.items():

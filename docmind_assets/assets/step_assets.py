@@ -14,12 +14,12 @@ from docmind_assets.archive.progress import Scope, Ticket
 from docmind_assets.archive.unreported import take_unreported
 from docmind_assets.assets.partitions import MONTHS, is_monthly, months_of
 from docmind_assets.assets.reporting import materialization
-from docmind_assets.assets.resources import ArchiveResource, settings_of_run
+from docmind_assets.assets.resources import ArchiveResource, require_consent, settings_of_run
 from docmind_assets.assets.run_config import BackfillConfig, StepConfig, config_of
 from docmind_assets.pipeline import backlog
-from docmind_assets.pipeline.lineage import code_version, nearest_upstream, tracked_steps, upstream
+from docmind_assets.pipeline.lineage import code_version, names_of, nearest_upstream, tracked_steps, upstream
 from docmind_assets.pipeline.pipeline import Pipeline
-from docmind_assets.pipeline.step import Step
+from docmind_assets.pipeline.step import AcrossDocuments, Step
 from docmind_assets.pipeline.watcher import Watcher
 from docmind_assets.pipeline.workers import Workers
 from docmind_assets.settings import Settings
@@ -56,6 +56,8 @@ def step_asset(step: Step, settings: Settings, watcher: Watcher) -> dg.AssetsDef
         workers: dg.ResourceParam[Workers],
     ) -> dg.MaterializeResult[None]:
         opened = archive.open()
+        if opened.home != settings.home:
+            require_consent(opened.settings, llm, ocr, workers)
         given = opened.with_settings(settings_of_run(opened.settings, llm, ocr))
         return _materialize(context, step, config, Pipeline(given, llm, ocr, workers, _RunLog(context, watcher)))
 
@@ -83,6 +85,7 @@ def _materialize(
     # The lock keeps two runs from doing the same work. An edit need not wait for it: revisions protect that.
     with FileLock(archive.home / "pipeline.lock"), archive.database.kept_open():
         scope = _reopen(archive, step, config, months)
+        _catch_up(context, pipeline, step)
         # Other documents' changes reopen a step after one that spans documents, in whichever month.
         reaches_all = any(not one.is_per_document for one in (*upstream(step), step) if one in tracked_steps())
         report = pipeline.run(step, Scope() if reaches_all else scope, **config.options())
@@ -95,6 +98,15 @@ def _materialize(
             **({"worker seconds": round(report.worker_seconds, 2)} if step.is_per_document else {}),
         }
         return materialization(context, archive, step, months, counts)
+
+
+def _catch_up(context: dg.AssetExecutionContext, pipeline: Pipeline, step: Step) -> None:
+    """A selection that leaves out the steps across documents would otherwise count copies twice, and say nothing."""
+    across = [one for one in upstream(step) if isinstance(one.work, AcrossDocuments)]
+    if across and progress.is_any_pending(pipeline.archive, names_of(across)):
+        for one in across:
+            if pipeline.run(one, Scope()).document_count:
+                context.log.info(f"{one.name} was behind, and is done first.")
 
 
 def _reopen(archive: Archive, step: Step, config: StepConfig, months: Scope) -> Scope:

@@ -7,7 +7,9 @@ import click
 
 from docmind_assets.archive.decisions import history
 from docmind_assets.archive.filters import DocumentFilter
+from docmind_assets.archive.progress import Scope
 from docmind_assets.archive.records import count_records, find_document, get_record, iter_records, list_ids
+from docmind_assets.archive.step_results import failed_results
 from docmind_assets.cli.options import browse_archive, filter_options, json_option
 from docmind_assets.cli.output import SHORT_ID, note, print_json_list, print_model, print_table, say
 from docmind_assets.model.record import Record
@@ -80,7 +82,9 @@ def show(doc: str, as_text: bool, as_json: bool) -> None:
     archive = browse_archive()
     with archive.reading():
         record = get_record(archive, find_document(archive, doc))
-        edits = history(archive, record.id)
+        edits, failures = history(archive, record.id), failed_results(archive, Scope(ids=(record.id,)))
+    for failure in failures:
+        note(f"The step {failure.step} failed. {failure.cause}")
     if as_json:
         print_model(record)
     elif record.status == "quarantined":

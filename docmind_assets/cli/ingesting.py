@@ -17,6 +17,7 @@ from docmind_assets.archive.progress import Scope
 from docmind_assets.archive.records import archive_counts, find_document, get_records, list_ids
 from docmind_assets.archive.snapshots import changed_values, take_snapshot
 from docmind_assets.archive.sources import count_removed_among
+from docmind_assets.archive.step_results import failed_results
 from docmind_assets.assets.ingest import ingest as run_ingest
 from docmind_assets.cli.interrupts import ending_on_interrupt
 from docmind_assets.cli.options import filter_options, open_archive
@@ -45,6 +46,9 @@ def _working(archive: Archive) -> Iterator[Watcher]:
         note(f"Quarantined {record.file_name}: {record.error}")
     if len(new) > len(records):
         note("`docmind list --quarantined` shows the rest.")
+    if failures := failed_results(archive, Scope()):
+        document_id, step, cause = failures[0]
+        note(f"{count_of(len(failures), 'result')} could not be made, as {step} for {document_id[:10]}: {cause}")
 
 
 @click.command()
@@ -83,12 +87,15 @@ def ingest(folders: tuple[Path, ...], readmit: bool) -> None:
 @click.command()
 @click.argument("docs", metavar="[DOC]...", nargs=-1)
 def retry(docs: tuple[str, ...]) -> None:
-    """Try quarantined files again: those named, or all."""
+    """Try quarantined files and failed steps again: those named, or all."""
     archive = open_archive()
     ids = [find_document(archive, doc) for doc in docs] or list_ids(archive, QUARANTINED)
     with _working(archive) as watcher:
         removal.forget_signatures(archive, ids)
         progress.reopen(archive, PARSING, ids)
+        failures = [] if docs else failed_results(archive, Scope())
+        for step in {one.step for one in failures}:
+            progress.reopen(archive, step, [one.document_id for one in failures if one.step == step])
         run_ingest(archive, [], watcher, only_unfinished=True)
     failed = [record for record in get_records(archive, ids) if record.status == "quarantined"]
     for record in failed:

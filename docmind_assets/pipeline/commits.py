@@ -65,7 +65,9 @@ class Commits:
         """A step that the record does not need fails without hiding the record."""
         is_needed = self._step.name == RECORDS or self._step in upstream(STEPS[RECORDS])
         stamp = self._step.stamp(self._archive.settings, has_failed=True)
-        return StepResult(ticket, stamp, "quarantined" if is_needed else "failed", error=cause)
+        if is_needed:
+            return StepResult(ticket, stamp, "quarantined", error=cause)
+        return StepResult(ticket, stamp, "failed", result=cause, error=cause)
 
     def _store_or_fail(self, results: Sequence[StepResult]) -> list[StepResult]:
         """Halves a batch that the database refuses, until the one result at fault is found."""

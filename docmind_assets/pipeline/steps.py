@@ -159,7 +159,7 @@ _TABLE = (
     Step(
         "payment_matches",
         "2",
-        ("duplicates",),
+        (RECORDS, "duplicates"),
         AcrossDocuments(lambda archive, *_: match_payments(archive)),
         "One row for each invoice and each bank transaction or receipt that pays it, or may do so.",
         group="ledger",
@@ -189,7 +189,7 @@ _TABLE = (
     Step(
         indexing.STEP,
         "1",
-        ("document_versions",),
+        (RECORDS, "document_versions"),
         AcrossDocuments(lambda archive, *_: indexing.update_index(archive), writes_files=True),
         "One entry for each readable document in its latest version: its text, sections, title, names and reference.",
         group="answering",

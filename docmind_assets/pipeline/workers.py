@@ -21,16 +21,16 @@ class Workers:
 
     def __init__(self, count: int | None, timeout: float, dask_scheduler: str | None) -> None:
         self.count = count or default_worker_count()
-        self._timeout, self._dask_scheduler = timeout, dask_scheduler
+        self._timeout, self.dask_scheduler = timeout, dask_scheduler
         self._executor: Executor | None = None
         self._starting = threading.Lock()
 
     def start(self, document_count: int = 1) -> Executor:
         with self._starting:
-            if self._executor is None and self._dask_scheduler:
+            if self._executor is None and self.dask_scheduler:
                 from resources.cluster import ClusterWorkers
 
-                self._executor = cluster = ClusterWorkers(self._dask_scheduler, self._timeout)
+                self._executor = cluster = ClusterWorkers(self.dask_scheduler, self._timeout)
                 self.count = cluster.count
             elif self._executor is None:
                 self._executor = LocalWorkers(self.count, self._timeout, _warm_up, document_count)

@@ -30,8 +30,10 @@ class Project:
 
     def tick(self, sensor="new_files", cursor=None, **settings):
         defined = self.definitions(**settings)
-        context = dg.build_sensor_context(self.instance, cursor, definitions=defined)
-        return defined.resolve_sensor_def(sensor).evaluate_tick(context)
+        with dg.build_sensor_context(
+            self.instance, cursor, resources=defined.resources, definitions=defined
+        ) as context:
+            return defined.resolve_sensor_def(sensor).evaluate_tick(context)
 
 
 @pytest.fixture

@@ -1,11 +1,14 @@
 """A run works with what its resources give it."""
 
+import dagster as dg
 import pytest
 
-from docmind_assets import ArchiveResource, DocMindError
+from docmind_assets import ArchiveResource, DocMindError, build_definitions
+from docmind_assets.pipeline.steps import STEPS
 from resources.errors import ResourceError
 from tests.llm.documents import INVOICE, model_says, scan
 from tests.llm.loopback import Loopback, ocr_reply
+from tests.paperwork import invoice
 
 
 @pytest.fixture
@@ -60,10 +63,38 @@ def test_a_run_cannot_send_scans_to_a_provider_that_the_settings_do_not(desk, pr
     assert (server.calls, isinstance(refused.value.__cause__, DocMindError)) == ([], True)
 
 
-def test_a_run_can_be_given_another_archive(desk, other_desk, project):
+def test_another_archive_is_run_with_its_own_settings_and_no_provider_that_they_lack(desk, other_desk, project, server):
     desk.put("a.txt", INVOICE)
-    project.run(resources(archive={"home": str(other_desk.settings["home"])}))
-    assert (len(other_desk.records()), desk.settings["home"].exists()) == (1, False)
+    other_desk.put("theirs.txt", INVOICE)
+    other = {"home": str(other_desk.archive.home)}
+    (other_desk.archive.home / "docmind.toml").write_text(f"folders = ['{other_desk.folder}']\nsettle_seconds = 0")
+    with pytest.raises(DocMindError, match="`llm` would send documents"):
+        project.run(resources(archive=other))
+    project.run(resources(archive=other, llm={"order": []}))
+    assert [record.file_name for record in other_desk.records()] == ["theirs.txt"]
+    assert (server.calls, desk.settings["home"].exists()) == ([], False)
+
+
+def test_sensors_and_the_schedule_get_the_archive_as_a_resource(desk, project, monkeypatch):
+    desk.put("a.txt", INVOICE)
+    (desk.archive.home / "docmind.toml").write_text(f"folders = ['{desk.folder}']\nsettle_seconds = 0")
+    monkeypatch.setenv("PAPERWORK", str(desk.archive.home))
+    defined = build_definitions(resources={"archive": ArchiveResource(home=dg.EnvVar("PAPERWORK"))})
+    monkeypatch.setattr(project, "definitions", lambda: defined)
+    assert (len(project.tick().run_requests), bool(project.tick("stale_results").asset_events)) == (1, True)
+    with dg.build_schedule_context(
+        project.instance, resources=defined.resources, repository_def=defined.get_repository_def()
+    ) as context:
+        assert defined.resolve_schedule_def("scheduled_ingest").evaluate_tick(context).run_requests
+
+
+def test_a_selection_without_the_steps_across_documents_still_counts_a_copy_once(desk, project):
+    for name, text in {"a.txt": invoice(), "b.txt": invoice(footer="Again.")}.items():
+        desk.put(name, text)
+    defined = project.definitions()
+    named = STEPS.keys() - {"owner_names", "correspondents", "document_versions", "duplicates", "bookings"}
+    dg.materialize(defined.assets, resources=defined.resources, selection=list(named), partition_key=project.month)
+    assert defined.resources["archive"].sql("SELECT correspondent_name FROM bookings") == [("Norvik Ltd",)]
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """The table of steps: what follows from an entry, and what a fault in one costs."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import pytest
@@ -82,7 +83,12 @@ def test_a_fault_in_a_step_that_no_record_needs_hides_no_record(desk, monkeypatc
     step = Step("lengths", "1", ("validated_records",), EachDocument(lambda _: 1 / 0, Length), "Never any row.")
     monkeypatch.setitem(STEPS, step.name, step)
     desk.ingest({"a.txt": invoice()})
-    assert (desk.record("a.txt").status, results_of(desk, "lengths")) == ("archived", [("failed", None)])
+    assert desk.record("a.txt").status == "archived"
+    assert all("ZeroDivisionError" in desk.run(command).stderr for command in ("show a.txt", f"ingest {desk.folder}"))
+    with_work(monkeypatch, "lengths", function=lambda _: Length(of_title=1))
+    monkeypatch.setattr("docmind_assets.pipeline.workers.LocalWorkers", lambda *_: ThreadPoolExecutor(1))
+    desk.run("retry")
+    assert results_of(desk, "lengths") == [("done", '{"of_title":1}')]
 
 
 def raises(monkeypatch):
