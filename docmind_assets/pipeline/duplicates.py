@@ -8,7 +8,7 @@ from heapq import nlargest
 from operator import itemgetter
 
 from docmind_assets.archive.archive import Archive
-from docmind_assets.archive.comparisons import KEYS, Comparable, Duplicate, Likeness, known_likenesses, store_likenesses
+from docmind_assets.archive.comparisons import KEYS, Comparable, Duplicate, Likeness, known_likenesses
 from docmind_assets.archive.decisions import history, load_overrides
 from docmind_assets.archive.projections import plain_reference
 from docmind_assets.pipeline.likeness import likeness
@@ -38,7 +38,7 @@ class DuplicateFinder:
             if edit.field == "duplicate_of"
         }
         self._known = known_likenesses(archive, list(documents))
-        self._learned: dict[tuple[str, str], Likeness] = {}
+        self.learned: dict[tuple[str, str], Likeness] = {}  # of the pairs that the archive did not know
         self._paper = lru_cache(PAPERS_IN_MEMORY)(self._load_paper)
         self._earlier: dict[Block, list[Comparable]] = defaultdict(list)
         self._copies: dict[str, list[str]] = defaultdict(list)
@@ -58,8 +58,18 @@ class DuplicateFinder:
                     self._copies[duplicate.duplicate_of].append(document.id)
             for block in self._blocks(document):
                 self._earlier[block].append(document)
-        store_likenesses(self._archive, self._learned)
         return found
+
+    def learn_from(self, earlier: "DuplicateFinder") -> None:
+        """Takes over what it found of the pairs that nobody has changed since."""
+        unchanged = {
+            one
+            for one, values in earlier._documents.items()
+            if values == self._documents.get(one) and earlier._overrides[one] == self._overrides[one]
+        }
+        for pair, found in earlier.learned.items():
+            if unchanged.issuperset(pair) and pair not in self._known:
+                self._known[pair] = self.learned[pair] = found
 
     def _rank(self, document: Comparable) -> tuple[bool, bool, bool, int, float, str]:
         """The original is the copy that a person has worked on, or else one read without doubt, the latest first."""
@@ -122,7 +132,7 @@ class DuplicateFinder:
     def _likeness(self, one: str, other: str) -> Likeness:
         pair = (min(one, other), max(one, other))
         if pair not in self._known:
-            self._known[pair] = self._learned[pair] = likeness(self._paper(one), self._paper(other))
+            self._known[pair] = self.learned[pair] = likeness(self._paper(one), self._paper(other))
         return self._known[pair]
 
     def _load_paper(self, document_id: str) -> Paper:

@@ -3,6 +3,7 @@ from datetime import date
 import pytest
 
 from docmind_assets.archive.owner import Owner, stored_owner
+from docmind_assets.pipeline import comparison, duplicates
 from tests.paperwork import invoice, receipt
 
 VAT = "VAT ID: DE136695976"
@@ -104,6 +105,18 @@ def test_a_text_that_fits_two_tickets_does_not_make_one_of_them_in_any_order(des
         other_desk.ingest({name: files[name]})
     assert sum(record.duplicate_of is None for record in desk.records()) == 2
     assert comparable(desk) == comparable(other_desk)
+
+
+def test_many_texts_are_compared_once_and_with_the_archive_free(desk, monkeypatch):
+    locked, load_paper = [], duplicates.load_paper
+    monkeypatch.setattr(comparison, "COMPARED_AT_ONCE", 1)
+    monkeypatch.setattr(
+        duplicates,
+        "load_paper",
+        lambda archive, *rest: locked.append(archive.database.is_in_block) or load_paper(archive, *rest),
+    )
+    desk.ingest({"a.txt": invoice(), "b.txt": invoice(footer="Again.")})
+    assert (locked, sum(record.duplicate_of is None for record in desk.records())) == ([False, False], 1)
 
 
 def test_a_reused_file_name_supersedes_only_an_edited_document(desk):
