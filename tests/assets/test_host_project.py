@@ -66,7 +66,7 @@ def test_with_a_process_for_each_asset_no_run_is_taken_for_dead(desk, project, m
     for name, value in {"FOLDERS": desk.folder, "SETTLE_SECONDS": 0, "WORKERS": 1}.items():
         monkeypatch.setenv(f"DOCMIND_{name}", str(value))
     job = dg.build_reconstructable_job(
-        Path(__file__).stem, "hosted_job", reconstructor_working_directory=str(Path(__file__).parent)
+        "tests.assets.test_host_project", "hosted_job", reconstructor_working_directory=str(ROOT)
     )
     with dg.execute_job(job, project.instance, tags={"dagster/partition": project.month}) as result:
         assert result.asset_materializations_for_node("parsed_documents")[0].metadata["documents"].value == 1
