@@ -16,8 +16,7 @@ COMPARED_AT_ONCE = 50
 
 
 def compare_versions(archive: Archive, ids: Sequence[str]) -> None:
-    changed = set(ids)
-    replaced = [new if new in changed else old for old, new, _ in comparisons.replacements_of(archive, ids)]
+    replaced = [new for _, new, _ in comparisons.replacements_of(archive, ids)]
     for start in range(0, len(replaced), COMPARED_AT_ONCE):
         with archive.writing():
             reopen(archive, "duplicates", list(settle_versions(archive, replaced[start : start + COMPARED_AT_ONCE])))

@@ -42,7 +42,7 @@ def align(ours: Sequence[Token], theirs: Sequence[Token]) -> Alignment:
     left, right = _unmatched(ours, theirs, partners)
     unmatched = {*(ours[place] for place in left), *(theirs[place] for place in right)}
     additions = unmatched.difference(*(side for difference in facing for side in difference))
-    inserted = _beside_a_match(ours, partners.keys()) | _beside_a_match(theirs, partners.values())
+    inserted = _in_matched_cells(ours, partners.keys()) | _in_matched_cells(theirs, partners.values())
     return Alignment(
         differences=[*swaps, *(part for difference in facing for part in _split(difference))],
         additions=additions,
@@ -51,10 +51,9 @@ def align(ours: Sequence[Token], theirs: Sequence[Token]) -> Alignment:
     )
 
 
-def _beside_a_match(tokens: Sequence[Token], matched: Iterable[int]) -> set[Token]:
-    places = set(matched)
-    cells = {(tokens[place].row, tokens[place].cell) for place in places}
-    return {token for place, token in enumerate(tokens) if place not in places and (token.row, token.cell) in cells}
+def _in_matched_cells(tokens: Sequence[Token], matched: Iterable[int]) -> set[Token]:
+    cells = {(tokens[place].row, tokens[place].cell) for place in matched}
+    return {token for token in tokens if (token.row, token.cell) in cells}
 
 
 def _unmatched(ours: Sequence[Token], theirs: Sequence[Token], partners: dict[int, int]) -> tuple[list[int], list[int]]:

@@ -47,9 +47,9 @@ def is_new_version(old: Paper, new: Paper) -> bool:
     if pair.are_other_documents or pair.have_other_names("correspondent_name"):
         return False
     if pair.has_one_invoice_number:
-        # A typed invoice can be edited, but with a new date and total it may be the next one, written over the last.
+        # A typed invoice can be edited, but with a new date it may be the next one, written over the last.
         # What differs on two scans differs on two papers.
-        is_edited = not pair.is_scanned and pair.days_apart <= (0 if pair.conflict("amount") else LONGEST_REDATING)
+        is_edited = not (pair.is_scanned or pair.days_apart)
         return is_edited or _of_one_invoice_number(pair).counts_once
     if not pair.is_same_form:
         return pair.has_one_number and likeness(old, new).counts_once
@@ -241,9 +241,13 @@ def _comes_with_resending(difference: Difference, pair: _Pair) -> bool:
 def _is_own_date(token: Token, paper: Paper) -> bool:
     """The day of issue that stands again, beside a price, is the day of the work."""
     issued, tokens = paper.values.issue_date, paper.text.tokens
+    if paper.values.due_date in token.days:
+        return True
+    if issued not in token.days:
+        return False
     is_again = any(issued in one.days and one.row < token.row for one in tokens)
     is_priced = any(one.kind == "amount" and one.row == token.row for one in tokens)
-    return paper.values.due_date in token.days or (issued in token.days and not (is_again and is_priced))
+    return not (is_again and is_priced)
 
 
 def _is_edited_text(pair: _Pair) -> bool:

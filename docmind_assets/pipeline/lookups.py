@@ -10,7 +10,7 @@ from docmind_assets.pipeline.dossier import Dossier
 
 
 def owner(archive: Archive, dossiers: Mapping[str, Dossier]) -> None:
-    names = tuple(archive.settings.own_names) or stored_owner(archive).names
+    names = stored_owner(archive).names
     for dossier in dossiers.values():
         dossier.own_names = names
 

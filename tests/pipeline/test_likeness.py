@@ -155,7 +155,7 @@ def test_an_unsure_pair_leans_the_likelier_way(one, other, expected):
 def test_a_person_decides_on_added_words_even_under_one_file_name(text, replacements, expected, confidence):
     one, other = paper(text, confidence), paper(changed(text, *replacements), confidence)
     assert likeness(one, other) is expected
-    assert not is_new_version(one, other) or (one.text.invoice_numbers and not confidence)
+    assert not is_new_version(one, other)
 
 
 def test_an_e_invoice_and_its_printed_form_are_one():
